@@ -1,0 +1,83 @@
+// Package cli is the command line: each file parses one subcommand's flags,
+// calls the library and prints.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paramlearn/paramlearn/internal/version"
+)
+
+// Main runs the command line and returns its exit status: 0 on success, 2 on
+// a usage error and 1 otherwise.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	root := newRoot()
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	parsed := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		// Cobra checks these only after this hook, where they would not count as usage.
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		parsed = err == nil
+		return err
+	}
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if err == context.Canceled { //nolint:errorlint // a wrapped one says more
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(stderr, "paramlearn:", err)
+	if _, misuse := errors.AsType[usageError](err); misuse || !parsed {
+		fmt.Fprintf(stderr, "See '%s --help'.\n", cmd.CommandPath())
+		return 2
+	}
+	return 1
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "paramlearn",
+		Short: "Simulate how children set syntactic parameters",
+		Long: `paramlearn simulates how children set syntactic parameters. Describe a system
+of binary parameters, pick learners, and see which languages each one learns,
+how fast, and why.`,
+		Example: `  paramlearn run cls3      # the three learners of Prickett et al. (2019)
+  paramlearn reproduce     # that paper's table and figures
+  paramlearn systems       # the built-in systems`,
+		Version:       version.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand()
+	return root
+}
+
+// A usageError is a fault in the command line itself, not in a file.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+// usage marks err, if there is one, as a fault in the command line.
+func usage(err error) error {
+	if err == nil {
+		return nil
+	}
+	return usageError{err}
+}

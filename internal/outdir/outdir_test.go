@@ -1,0 +1,45 @@
+package outdir
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestAddRepeatsButNeverOverwrites(t *testing.T) {
+	dir := t.TempDir()
+	for range 2 {
+		if err := Add(dir, Files{"figures/z.svg": []byte("first")}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	err := Add(dir, Files{"a.csv": nil, "figures/z.svg": []byte("second")})
+	if err == nil || !strings.Contains(err.Error(), "z.svg exists") {
+		t.Errorf("got %v, want a refusal that names the file", err)
+	}
+	if kept, _ := os.ReadFile(filepath.Join(dir, "figures/z.svg")); string(kept) != "first" {
+		t.Errorf("the old file now holds %q", kept)
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) != 1 {
+		t.Errorf("a refused Add left %v", entries)
+	}
+}
+
+func TestPendingFileHasNoNameUntilCommitted(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "runs.csv")
+	file, err := Create(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat(path); err == nil {
+		t.Error("the file is visible before Commit")
+	}
+	if err := file.Commit(); err != nil {
+		t.Fatal(err)
+	}
+	file.Discard()
+	if _, err := os.Stat(path); err != nil {
+		t.Error(err)
+	}
+}

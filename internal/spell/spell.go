@@ -1,0 +1,32 @@
+// Package spell suggests what a misspelt name was meant to be.
+package spell
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// maxListed is the most names that a message spells out.
+const maxListed = 16
+
+// Hint is the remedy for an unknown name: "did you mean …?" if one of the
+// known names is close, and otherwise a list of them.
+func Hint(name string, known []string) string {
+	nearest, least := "", len(name)/3+2
+	for _, candidate := range known {
+		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); d < least {
+			nearest, least = candidate, d
+		}
+	}
+	switch {
+	case nearest != "":
+		return fmt.Sprintf("did you mean %q?", nearest)
+	case len(known) == 0:
+		return "there are none"
+	case len(known) > maxListed:
+		return "choose from " + strings.Join(known[:maxListed], ", ") + ", …"
+	}
+	return "choose from " + strings.Join(known, ", ")
+}

@@ -1,0 +1,16 @@
+package spell
+
+import "testing"
+
+func TestHint(t *testing.T) {
+	known := []string{"comp", "spec", "v2"}
+	for name, want := range map[string]string{
+		"cmop":  `did you mean "comp"?`,
+		"V2":    `did you mean "v2"?`,
+		"topic": "choose from comp, spec, v2",
+	} {
+		if got := Hint(name, known); got != want {
+			t.Errorf("Hint(%q) = %s, want %s", name, got, want)
+		}
+	}
+}

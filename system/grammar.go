@@ -1,0 +1,63 @@
+package system
+
+import (
+	"cmp"
+	"math/bits"
+)
+
+// MaxParameters is the most parameters that a system may have.
+const MaxParameters = 64
+
+// A Grammar gives each parameter a value: bit i holds parameter i.
+type Grammar uint64
+
+// GrammarFromID is the inverse of [Grammar.ID].
+func GrammarFromID(id uint64, parameters int) Grammar {
+	return Grammar(bits.Reverse64(id) >> (64 - parameters))
+}
+
+// ID reads the grammar's digits as a binary number, first parameter highest.
+func (g Grammar) ID(parameters int) uint64 {
+	return bits.Reverse64(uint64(g)) >> (64 - parameters)
+}
+
+// Value returns the value of a parameter, 0 or 1.
+func (g Grammar) Value(parameter int) int { return int(g >> parameter & 1) }
+
+// Flip returns the grammar with one parameter changed.
+func (g Grammar) Flip(parameter int) Grammar { return g ^ 1<<parameter }
+
+// Label is "g" and the digits in parameter order. The letter keeps R and
+// spreadsheets from reading it as a number.
+func (g Grammar) Label(parameters int) string {
+	label := append(make([]byte, 0, 1+MaxParameters), 'g')
+	for i := range parameters {
+		label = append(label, byte('0'+g.Value(i)))
+	}
+	return string(label)
+}
+
+// Compare orders grammars by label.
+func (g Grammar) Compare(other Grammar) int {
+	return cmp.Compare(g.ID(MaxParameters), other.ID(MaxParameters))
+}
+
+// A Partial grammar decides some parameters, and stands for every grammar
+// that agrees with it on them.
+type Partial struct {
+	Decided Grammar // a bit for each parameter that has a value
+	Values  Grammar // 0 where undecided
+}
+
+// With returns the partial grammar with an undecided parameter set.
+func (p Partial) With(parameter, value int) Partial {
+	return Partial{p.Decided | 1<<parameter, p.Values | Grammar(value)<<parameter}
+}
+
+// Contains reports whether g agrees with every decided parameter.
+func (p Partial) Contains(g Grammar) bool { return g&p.Decided == p.Values }
+
+// Overlaps reports whether some grammar agrees with both.
+func (p Partial) Overlaps(other Partial) bool {
+	return (p.Values^other.Values)&p.Decided&other.Decided == 0
+}
