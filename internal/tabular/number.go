@@ -1,0 +1,109 @@
+package tabular
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Number reads a finite number, with a decimal point or comma and perhaps
+// thousands marks. 1,234 can be read two ways, as can 1.234 among semicolons:
+// the file's other numbers decide, or else it is an error.
+func (r *Row) Number(column int) (float64, error) {
+	cell := r.Cell(column)
+	if len(cell) == 1 && cell[0]-'0' <= 9 {
+		return float64(cell[0] - '0'), nil
+	}
+	if cell == "" {
+		return 0, r.Errorf(column, "the cell is empty; it needs a number")
+	}
+	point, isPoint := parseNumber(cell, '.')
+	if isPoint && !strings.Contains(cell, ",") && !r.reader.views[0].decimalComma {
+		return point, nil
+	}
+	comma, isComma := parseNumber(cell, ',')
+	switch {
+	case !isPoint && !isComma:
+		return 0, r.Errorf(column, "%s is not a number", excerpt(cell))
+	case !isPoint:
+		return comma, nil
+	case !isComma || point == comma:
+		return point, nil
+	}
+	switch mark := r.reader.decimalMark(); {
+	case mark == '.':
+		return point, nil
+	case mark == ',' || r.reader.views[0].decimalComma && strings.Contains(cell, ","):
+		return comma, nil
+	}
+	return 0, r.Errorf(column, "%s could mean %v or %v; remove the thousands mark, or add a 0 to the decimals", excerpt(cell), point, comma)
+}
+
+// Int reads a whole number, which may be written 3.0 or 1e+05.
+func (r *Row) Int(column int) (int, error) {
+	if n, err := strconv.Atoi(r.Cell(column)); err == nil {
+		return n, nil
+	}
+	x, err := r.Number(column)
+	if err == nil && (x != math.Trunc(x) || math.Abs(x) > 1<<53) {
+		return 0, r.Errorf(column, "%s is not a whole number, or is too large", excerpt(r.Cell(column)))
+	}
+	return int(x), err
+}
+
+// decimalMark is the mark that the first rows show beyond doubt, or '?'.
+func (r *Reader) decimalMark() byte {
+	if r.decimal != 0 {
+		return r.decimal
+	}
+	var points, commas bool
+	for _, row := range r.Head() {
+		for _, cell := range row.Cells {
+			_, isPoint := parseNumber(cell, '.')
+			_, isComma := parseNumber(cell, ',')
+			points, commas = points || isPoint && !isComma, commas || isComma && !isPoint
+		}
+	}
+	switch {
+	case points == commas:
+		r.decimal = '?'
+	case points:
+		r.decimal = '.'
+	default:
+		r.decimal = ','
+	}
+	return r.decimal
+}
+
+const thousandsMarks = ".,'’ \u00a0\u202f"
+
+// parseNumber reads text whose decimal mark is known.
+func parseNumber(text string, mark byte) (float64, bool) {
+	text = strings.Replace(text, "−", "-", 1)
+	whole, fraction, hasFraction := strings.Cut(text, string(mark))
+	if at := strings.IndexAny(whole, thousandsMarks); at >= 0 {
+		groups := strings.Split(whole, string([]rune(whole[at:])[0]))
+		lead := strings.TrimLeft(groups[0], "+-")
+		if lead == "" || lead[0] == '0' || len(lead) > 3 || strings.ContainsAny(whole, "eE") {
+			return 0, false
+		}
+		for _, group := range groups[1:] {
+			if len(group) != 3 {
+				return 0, false
+			}
+		}
+		if whole = strings.Join(groups, ""); strings.ContainsAny(whole, thousandsMarks) {
+			return 0, false
+		}
+		text = whole
+	}
+	if hasFraction && (mark != '.' || text == whole) {
+		text = whole + "." + fraction
+	}
+	// ParseFloat alone would also take NaN, Inf, 0x10 and 1_0.
+	if strings.Trim(text, "0123456789+-.eE") != "" {
+		return 0, false
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	return x, err == nil
+}

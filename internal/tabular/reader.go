@@ -1,0 +1,236 @@
+// Package tabular reads tables as people save them and writes tables that
+// load anywhere.
+//
+// A [Reader] streams the rows of CSV, TSV, semicolon-separated and xlsx files,
+// gzipped or not. Cells come trimmed and empty rows are skipped:
+//
+//	r, err := tabular.Open(path, stdin)
+//	defer r.Close()
+//	header, err := r.FindHeader(`a column "output"`, func(row *tabular.Row) bool { return row.Index("output") >= 0 })
+//	for r.Next() {
+//		row := r.Row()
+//		err = header.Check(row)
+//	}
+//	err = r.Err()
+//
+// A format with no header skips FindHeader, and can be recognised from [Reader.Head].
+// A [Writer] streams CSV, and a [Table] is a small table for a file or a terminal.
+package tabular
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+)
+
+// headRows is how many rows may be examined to recognise a file.
+const headRows = 100
+
+// A source yields rows, empty ones too, and then io.EOF.
+type source interface {
+	read(row *Row) error
+}
+
+// A view is one way to see a file as a table: a delimiter, or a sheet.
+type view struct {
+	sheet        string
+	decimalComma bool
+	head, all    func() source
+}
+
+// A Reader streams the rows of one file.
+type Reader struct {
+	name    string
+	views   []view // the likeliest first
+	source  source
+	row     Row
+	err     error
+	width   int  // of the header
+	decimal byte // see decimalMark
+	closers []io.Closer
+}
+
+// Open reads the file at path, or stdin if path is "-".
+func Open(path string, stdin io.Reader) (*Reader, error) {
+	if path == "-" && stdin != nil {
+		return NewReader("standard input", stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	r, err := NewReader(path, file)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	r.closers = append(r.closers, file)
+	return r, nil
+}
+
+// NewReader reads a table from in, and calls it name in messages. The format
+// is told from the contents.
+func NewReader(name string, in io.Reader) (*Reader, error) {
+	r := &Reader{name: name}
+	if err := r.recognise(in); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), r.Close())
+	}
+	r.row.reader = r
+	return r, nil
+}
+
+func (r *Reader) recognise(in io.Reader) (err error) {
+	buffered := bufio.NewReader(in)
+	if startsWith(buffered, "\x1f\x8b") {
+		packed := &counter{Reader: buffered}
+		unpacked, err := gzip.NewReader(packed)
+		if err != nil {
+			return fmt.Errorf("damaged gzip file: %w", err)
+		}
+		buffered = bufio.NewReader(&expansionLimit{counter{Reader: unpacked}, packed})
+	}
+	switch {
+	case startsWith(buffered, "PK\x03\x04"):
+		return r.openWorkbook(buffered)
+	case startsWith(buffered, "\xd0\xcf\x11\xe0"):
+		return errors.New("this is an old or password-protected Excel file; save it as plain .xlsx or as CSV")
+	}
+	r.views, err = textViews(buffered)
+	return err
+}
+
+func startsWith(in *bufio.Reader, magic string) bool {
+	start, _ := in.Peek(len(magic)) // a failure shows again at the next read
+	return bytes.Equal(start, []byte(magic))
+}
+
+// Name is what messages call the file.
+func (r *Reader) Name() string { return r.name }
+
+// Close releases the file.
+func (r *Reader) Close() (err error) {
+	for _, c := range r.closers {
+		err = errors.Join(err, c.Close())
+	}
+	r.closers = nil
+	return err
+}
+
+// Head returns the first rows, up to 100, without consuming them.
+func (r *Reader) Head() []*Row {
+	rows, _ := r.head(r.views[0]) // Next reports it in its place
+	return rows
+}
+
+func (r *Reader) head(v view) ([]*Row, error) {
+	var rows []*Row
+	for in := v.head(); len(rows) < headRows; {
+		row := &Row{reader: r}
+		if err := readFilled(in, row); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return rows, r.locate(row.Line, err)
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+// ErrNoHeader is wrapped by the error of a FindHeader that found none. The
+// Reader is then still at its start.
+var ErrNoHeader = errors.New("no header row")
+
+// FindHeader skips to just after the first row that isHeader accepts, and so
+// past any title. The header settles the delimiter, or the sheet. want
+// completes the message "no header row; it needs …". Call it before Next.
+func (r *Reader) FindHeader(want string, isHeader func(*Row) bool) (Header, error) {
+	var header *Row
+	var chosen int
+	var failure error
+	empty := true
+	for i, v := range r.views {
+		rows, err := r.head(v)
+		if i == 0 {
+			failure = err
+		}
+		empty = empty && len(rows) == 0
+		at := slices.IndexFunc(rows, isHeader)
+		if at < 0 {
+			continue
+		}
+		if header != nil && v.sheet != "" {
+			return Header{}, fmt.Errorf("%s: sheets %q and %q both hold a table; save the one you mean as a file of its own", r.name, r.views[chosen].sheet, v.sheet)
+		}
+		if header == nil || rows[at].Len() > header.Len() {
+			header, chosen = rows[at], i
+		}
+	}
+	switch {
+	case header == nil && failure != nil:
+		return Header{}, failure
+	case empty:
+		return Header{}, fmt.Errorf("%s: the file is empty, with %w; it needs %s", r.name, ErrNoHeader, want)
+	case header == nil:
+		return Header{}, fmt.Errorf("%s: %w; it needs %s", r.name, ErrNoHeader, want)
+	}
+	r.views = r.views[chosen : chosen+1]
+	for r.Next() && r.row.Line < header.Line {
+	}
+	r.width = header.Len()
+	if text, ok := r.source.(*splitter); ok && r.width == 1 {
+		text.delimiter = noDelimiter
+	}
+	return newHeader(header), r.Err()
+}
+
+// Next advances to the next row that is not empty.
+func (r *Reader) Next() bool {
+	if r.source == nil {
+		r.source = r.views[0].all()
+		if len(r.views) > 1 && r.views[0].sheet != "" {
+			r.err = fmt.Errorf("%s: sheets %q and %q both hold cells; save the one you mean as a file of its own", r.name, r.views[0].sheet, r.views[1].sheet)
+		}
+	}
+	if r.err != nil {
+		return false
+	}
+	if err := readFilled(r.source, &r.row); err != nil {
+		r.err = r.locate(r.row.Line, err)
+		return false
+	}
+	// A sheet does not store the empty cells that end a row.
+	for r.views[0].sheet != "" && r.row.Len() < r.width {
+		r.row.Cells = append(r.row.Cells, "")
+	}
+	return true
+}
+
+// Row is the current row. Next overwrites it.
+func (r *Reader) Row() *Row { return &r.row }
+
+// Err is what stopped Next, if not the end of the file.
+func (r *Reader) Err() error {
+	if errors.Is(r.err, io.EOF) {
+		return nil
+	}
+	return r.err
+}
+
+func (r *Reader) locate(line int, err error) error {
+	return fmt.Errorf("%s: line %d: %w", r.name, line, err)
+}
+
+func readFilled(in source, row *Row) error {
+	for {
+		if err := in.read(row); err != nil {
+			return err
+		}
+		if row.Filled() > 0 {
+			return nil
+		}
+	}
+}

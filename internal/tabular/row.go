@@ -1,0 +1,133 @@
+package tabular
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Row is one line of a table. Columns count from 0 here, and from 1 in messages.
+type Row struct {
+	// Cells are slices of a large block of the file: pass one that is kept
+	// for long through strings.Clone.
+	Cells []string
+	Line  int
+
+	reader *Reader
+}
+
+// Len is the number of cells, empty ones included.
+func (r *Row) Len() int { return len(r.Cells) }
+
+// Filled is the number of cells, less the empty ones that end the row.
+func (r *Row) Filled() int {
+	n := len(r.Cells)
+	for n > 0 && r.Cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+// Cell is the text in a column, and empty if the row has no such column.
+func (r *Row) Cell(column int) string {
+	if column < 0 || column >= len(r.Cells) {
+		return ""
+	}
+	return r.Cells[column]
+}
+
+// Index is the first column that holds one of the names, in any letter case, or -1.
+func (r *Row) Index(names ...string) int {
+	return slices.IndexFunc(r.Cells, func(cell string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(cell, name) })
+	})
+}
+
+// Errorf is an error that names the file, the line and, unless it is negative, the column.
+func (r *Row) Errorf(column int, format string, args ...any) error {
+	err := fmt.Errorf(format, args...)
+	if column < 0 {
+		return r.reader.locate(r.Line, err)
+	}
+	return fmt.Errorf("%s: line %d, column %d: %w", r.reader.name, r.Line, column+1, err)
+}
+
+// A Header is the row that names the columns. Unnamed columns at its left,
+// such as the row numbers that R and pandas add, are no part of the table.
+type Header struct {
+	*Row
+	first   int
+	unnamed []int // between named columns
+}
+
+func newHeader(row *Row) Header {
+	// These are what pandas and readr call row numbers on a second save.
+	if row.Index("Unnamed: 0", "...1") == 0 {
+		row.Cells[0] = ""
+	}
+	row.Cells = row.Cells[:row.Filled()]
+	h := Header{Row: row}
+	for column, name := range row.Cells {
+		if name == "" && column == h.first {
+			h.first++
+		} else if name == "" {
+			h.unnamed = append(h.unnamed, column)
+		}
+	}
+	return h
+}
+
+// Columns lists the columns that have a name.
+func (h Header) Columns() []int {
+	var columns []int
+	for column, name := range h.Cells {
+		if name != "" {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// CheckDistinct fails if two columns have the same name, in any letter case.
+func (h Header) CheckDistinct() error {
+	seen := map[string]int{}
+	for _, column := range h.Columns() {
+		name := strings.ToLower(h.Cells[column])
+		if earlier, ok := seen[name]; ok {
+			return h.Errorf(column, "%s already names column %d; rename or remove one", excerpt(h.Cells[column]), earlier+1)
+		}
+		seen[name] = column
+	}
+	return nil
+}
+
+// Check fails if row is shorter than the header, or fails CheckStray.
+func (h Header) Check(row *Row) error {
+	if row.Len() < h.Len() {
+		return row.Errorf(row.Len(), "the row ends after %d of the header's %d columns; add the missing cells", row.Len(), h.Len())
+	}
+	return h.CheckStray(row)
+}
+
+// CheckStray fails if row has a value in a column with no name.
+func (h Header) CheckStray(row *Row) error {
+	stray := row.Filled() - 1
+	if stray < h.Len() {
+		i := slices.IndexFunc(h.unnamed, func(column int) bool { return row.Cell(column) != "" })
+		if i < 0 {
+			return nil
+		}
+		stray = h.unnamed[i]
+	}
+	return row.Errorf(stray, "%s is in a column with no name; name the column, or quote any cell that holds the separator", excerpt(row.Cells[stray]))
+}
+
+// excerpt quotes a cell for a message.
+func excerpt(cell string) string {
+	const most = 40
+	if runes := []rune(cell); len(runes) > most {
+		cell = string(runes[:most]) + "…"
+	}
+	return strconv.Quote(cell)
+}

@@ -1,0 +1,227 @@
+package tabular
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	headBytes   = 256 << 10
+	chunkBytes  = 64 << 10
+	noDelimiter = '\n' // ends the row before it could end a cell
+)
+
+// errMore says that a row runs past the text read so far.
+var errMore = errors.New("incomplete row")
+
+// A splitter cuts text into rows of cells. encoding/csv would not do: it
+// knows no bare CR or padding around quotes, and lets a stress mark ("stad)
+// in a TSV file swallow the lines after it.
+type splitter struct {
+	text      string // read but not yet split
+	rest      io.Reader
+	end       error // what follows text, once rest is spent
+	buffer    []byte
+	line      int // lines consumed
+	delimiter byte
+}
+
+// textViews offers each delimiter, the likeliest first.
+func textViews(in io.Reader) ([]view, error) {
+	start := splitter{rest: transform.NewReader(in, unicode.BOMOverride(encoding.UTF8Validator))}
+	start.fill(headBytes)
+	if strings.Contains(start.text, "\x00") {
+		return nil, errors.New("this is not text, or is UTF-16 with no byte order mark; save it as CSV UTF-8")
+	}
+	delimiters := start.declaredDelimiter()
+	if delimiters == nil {
+		delimiters = start.likelyDelimiters()
+	}
+	views := make([]view, len(delimiters))
+	for i, delimiter := range delimiters {
+		views[i] = view{
+			decimalComma: delimiter == ';',
+			head:         func() source { return start.sample(delimiter) },
+			all: func() source {
+				all := start
+				all.delimiter = delimiter
+				return &all
+			},
+		}
+	}
+	return views, nil
+}
+
+// sample splits the text read so far, and leaves s as it is.
+func (s *splitter) sample(delimiter byte) *splitter {
+	return &splitter{text: s.text, end: s.end, line: s.line, delimiter: delimiter}
+}
+
+// declaredDelimiter consumes Excel's "sep=;" line.
+func (s *splitter) declaredDelimiter() []byte {
+	const key = "sep="
+	if len(s.text) < len(key)+2 || !strings.EqualFold(s.text[:len(key)], key) {
+		return nil
+	}
+	delimiter, rest := s.text[len(key)], s.text[len(key)+1:]
+	if !isBreak(rest[0]) || !strings.ContainsRune("\t;,|", rune(delimiter)) {
+		return nil
+	}
+	s.text = rest
+	return []byte{delimiter}
+}
+
+// likelyDelimiters puts first the one that splits most rows. In a near tie
+// the rarer character wins, since commas also occur in titles and numbers.
+func (s *splitter) likelyDelimiters() []byte {
+	delimiters := []byte{'\t', ';', ','}
+	split := make([]int, len(delimiters))
+	var row Row
+	for i, delimiter := range delimiters {
+		sample := s.sample(delimiter)
+		for n := 0; n < headRows && readFilled(sample, &row) == nil; n++ {
+			if row.Len() > 1 {
+				split[i]++
+			}
+		}
+	}
+	most := slices.Max(split)
+	if most == 0 {
+		slices.Reverse(delimiters)
+		return delimiters
+	}
+	best := slices.IndexFunc(split, func(n int) bool { return 4*n >= 3*most })
+	delimiters[0], delimiters[best] = delimiters[best], delimiters[0]
+	return delimiters
+}
+
+// fill appends up to n bytes to the text.
+func (s *splitter) fill(n int) {
+	s.buffer = slices.Grow(append(s.buffer[:0], s.text...), n)
+	for n += len(s.buffer); len(s.buffer) < n && s.end == nil; {
+		var got int
+		got, s.end = s.rest.Read(s.buffer[len(s.buffer):n])
+		s.buffer = s.buffer[:len(s.buffer)+got]
+	}
+	s.text = string(s.buffer)
+	if errors.Is(s.end, encoding.ErrInvalidUTF8) {
+		s.end = errors.New("the text is not UTF-8; save the file as CSV UTF-8, or as xlsx")
+	}
+}
+
+func (s *splitter) read(row *Row) error {
+	row.Line = s.line + 1
+	for {
+		err := s.split(row)
+		switch {
+		case err != errMore: //nolint:errorlint // never wrapped, and this runs once a row
+			return err
+		case s.end != nil:
+			return s.end
+		case s.rest == nil:
+			return io.EOF
+		case len(s.text) > maxRowBytes:
+			return fmt.Errorf("the row is longer than %d MiB; is a quote left open?", maxRowBytes>>20)
+		}
+		s.fill(chunkBytes)
+	}
+}
+
+func (s *splitter) atEOF() bool { return errors.Is(s.end, io.EOF) }
+
+// split consumes one row, or nothing.
+func (s *splitter) split(row *Row) error {
+	text, delimiter, lines := s.text, s.delimiter, 1
+	if text == "" {
+		return errMore
+	}
+	cells := row.Cells[:0]
+	at := 0
+	for ; ; at++ {
+		start := at
+		for at < len(text) && text[at] != delimiter && !isBreak(text[at]) {
+			at++
+		}
+		cell := text[start:at]
+		if cell != "" && !(isPlain(cell[0]) && isPlain(cell[len(cell)-1])) {
+			if cell = strings.TrimSpace(cell); strings.HasPrefix(cell, `"`) {
+				start += strings.IndexByte(text[start:], '"')
+				inner, length, err := s.unquote(text[start:], cell)
+				if err != nil {
+					return err
+				}
+				if length > 0 {
+					cell, at = strings.TrimSpace(inner), start+length
+					lines += countBreaks(inner)
+				}
+			}
+			cell = unguard(cell)
+		}
+		cells = append(cells, cell)
+		if at == len(text) || isBreak(text[at]) {
+			break
+		}
+	}
+	if (at == len(text) || text[at:] == "\r") && !s.atEOF() {
+		return errMore
+	}
+	if strings.HasPrefix(text[at:], "\r\n") {
+		at++
+	}
+	row.Cells, s.text, s.line = cells, text[min(at+1, len(text)):], s.line+lines
+	return nil
+}
+
+// unquote reads the quoted cell that starts text, up to the delimiter after
+// it. Length 0 says that the quote is only a character of the bare cell.
+func (s *splitter) unquote(text, bare string) (inner string, length int, err error) {
+	closing := closingQuote(text)
+	if closing < 0 && !s.atEOF() && (s.delimiter != '\t' || s.rest != nil && s.end == nil && len(text) < chunkBytes) {
+		return "", 0, errMore
+	}
+	if closing > 0 {
+		inner = text[1:closing]
+		length = len(text) - len(strings.TrimLeft(text[closing+1:], " "))
+		ends := length == len(text) || text[length] == s.delimiter || isBreak(text[length])
+		swallowsRows := s.delimiter == '\t' && strings.Contains(inner, "\t") && countBreaks(inner) > 0
+		if ends && !swallowsRows {
+			return strings.ReplaceAll(inner, `""`, `"`), length, nil
+		}
+	}
+	if s.delimiter == '\t' || closing > 0 && closing < len(bare) {
+		return "", 0, nil
+	}
+	return "", 0, fmt.Errorf(`the quote that opens %s is not closed; if it is part of the text, double it and quote the whole cell`, excerpt(bare))
+}
+
+// closingQuote finds the first quote after text[0] that is not doubled.
+func closingQuote(text string) int {
+	for at := 1; ; at += 2 {
+		next := strings.IndexByte(text[at:], '"')
+		if next < 0 {
+			return -1
+		}
+		if at += next; at+1 == len(text) || text[at+1] != '"' {
+			return at
+		}
+	}
+}
+
+func isBreak(c byte) bool { return c == '\n' || c == '\r' }
+
+// isPlain reports that c at the edge of a cell is no padding, quote or guard.
+func isPlain(c byte) bool { return '\'' < c && c < 0x80 }
+
+func countBreaks(s string) int {
+	if !strings.ContainsAny(s, "\r\n") {
+		return 0
+	}
+	return strings.Count(s, "\n") + strings.Count(s, "\r") - strings.Count(s, "\r\n")
+}

@@ -1,0 +1,85 @@
+package tabular
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// openWorkbook offers each visible sheet that holds anything.
+func (r *Reader) openWorkbook(in io.Reader) (err error) {
+	defer recoverWorkbook(&err)
+	packed, err := io.ReadAll(io.LimitReader(in, maxWorkbookBytes+1))
+	if err != nil {
+		return err
+	}
+	if len(packed) > maxWorkbookBytes {
+		return fmt.Errorf("the workbook is over %d MiB; save it as CSV", maxWorkbookBytes>>20)
+	}
+	book, err := excelize.OpenReader(bytes.NewReader(packed),
+		excelize.Options{UnzipSizeLimit: maxWorksheetBytes, UnzipXMLSizeLimit: maxWorksheetBytes})
+	if err != nil {
+		return unreadableWorkbook(err)
+	}
+	r.closers = append(r.closers, book)
+	for _, name := range book.GetSheetList() {
+		open := func() source { return &sheet{book: book, name: name} }
+		if visible, _ := book.GetSheetVisible(name); visible && !errors.Is(readFilled(open(), &Row{}), io.EOF) {
+			r.views = append(r.views, view{sheet: name, head: open, all: open})
+		}
+	}
+	if r.views == nil {
+		return errors.New("no xlsx sheet with any cells is in it; save the table as xlsx or CSV")
+	}
+	return nil
+}
+
+type sheet struct {
+	book *excelize.File
+	name string
+	rows *excelize.Rows
+	line int
+}
+
+func (s *sheet) read(row *Row) (err error) {
+	defer recoverWorkbook(&err)
+	s.line++
+	row.Line = s.line
+	if s.rows == nil {
+		if s.rows, err = s.book.Rows(s.name); err != nil {
+			return unreadableWorkbook(err)
+		}
+	}
+	if !s.rows.Next() {
+		if err := s.rows.Error(); err != nil {
+			return unreadableWorkbook(err)
+		}
+		return io.EOF
+	}
+	if s.line > excelize.TotalRows {
+		return unreadableWorkbook(excelize.ErrMaxRows)
+	}
+	// Raw values, because a cell's display format rounds its number.
+	if row.Cells, err = s.rows.Columns(excelize.Options{RawCellValue: true}); err != nil {
+		return unreadableWorkbook(err)
+	}
+	for i, cell := range row.Cells {
+		row.Cells[i] = unguard(strings.TrimSpace(cell))
+	}
+	return nil
+}
+
+func unreadableWorkbook(cause error) error {
+	return fmt.Errorf("cannot read it as an xlsx workbook (%w); save it again, or as CSV", cause)
+}
+
+// recoverWorkbook turns the library's panics on damaged XML into an error.
+func recoverWorkbook(err *error) {
+	if cause := recover(); cause != nil {
+		*err = unreadableWorkbook(fmt.Errorf("%v", cause))
+	}
+}

@@ -1,0 +1,114 @@
+package tabular
+
+import (
+	"io"
+	"math"
+	"strconv"
+	"strings"
+)
+
+const significantDigits = 10
+
+// A Writer streams CSV, cell by cell. The first failure is kept for Flush.
+type Writer struct {
+	out      io.Writer
+	buffer   []byte
+	rowStart int
+	inRow    bool
+	err      error
+}
+
+// NewWriter writes to out in large blocks of whole rows.
+func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
+
+// Header writes a whole row of names.
+func (w *Writer) Header(names ...string) {
+	for _, name := range names {
+		w.Text(name)
+	}
+	w.EndRow()
+}
+
+// Empty adds an empty cell.
+func (w *Writer) Empty() {
+	if w.inRow {
+		w.buffer = append(w.buffer, ',')
+	}
+	w.inRow = true
+}
+
+// Text adds a cell that a spreadsheet will not run as a formula, and that a
+// Reader gives back unchanged.
+func (w *Writer) Text(text string) {
+	w.Empty()
+	if text == "" {
+		return
+	}
+	if !isPlain(text[0]) || !isPlain(text[len(text)-1]) || isFormula(text) {
+		text = guard(text)
+	}
+	if !needsQuotes(text) {
+		w.buffer = append(w.buffer, text...)
+		return
+	}
+	w.buffer = append(w.buffer, '"')
+	w.buffer = append(w.buffer, strings.ReplaceAll(text, `"`, `""`)...)
+	w.buffer = append(w.buffer, '"')
+}
+
+// needsQuotes covers every delimiter, so that no reader can mistake ours.
+func needsQuotes(text string) bool {
+	for i := range len(text) {
+		switch text[i] {
+		case ',', ';', '\t', '"', '\r', '\n':
+			return true
+		}
+	}
+	return strings.HasPrefix(text, "\ufeff")
+}
+
+// Int adds a whole number.
+func (w *Writer) Int(n int) {
+	w.Empty()
+	w.buffer = strconv.AppendInt(w.buffer, int64(n), 10)
+}
+
+// Number adds x to 10 significant digits. NaN is an empty cell.
+func (w *Writer) Number(x float64) {
+	w.Empty()
+	w.buffer = appendNumber(w.buffer, x)
+}
+
+func appendNumber(to []byte, x float64) []byte {
+	switch {
+	case math.IsNaN(x):
+		return to
+	case math.IsInf(x, 1):
+		return append(to, "Inf"...)
+	case x == math.Trunc(x) && math.Abs(x) < 1e10:
+		return strconv.AppendInt(to, int64(x), 10)
+	}
+	return strconv.AppendFloat(to, x, 'g', significantDigits, 64)
+}
+
+// EndRow ends the row.
+func (w *Writer) EndRow() {
+	if w.inRow && len(w.buffer) == w.rowStart {
+		w.buffer = append(w.buffer, `""`...) // R and pandas skip a blank line
+	}
+	w.buffer = append(w.buffer, '\n')
+	w.inRow, w.rowStart = false, len(w.buffer)
+	if len(w.buffer) >= chunkBytes {
+		_ = w.Flush() // kept in w.err
+	}
+}
+
+// Flush writes what is buffered, and returns the first failure so far.
+func (w *Writer) Flush() error {
+	if w.err == nil && len(w.buffer) > 0 {
+		_, w.err = w.out.Write(w.buffer)
+	}
+	w.rowStart -= len(w.buffer)
+	w.buffer = w.buffer[:0]
+	return w.err
+}
