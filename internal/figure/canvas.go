@@ -1,0 +1,72 @@
+package figure
+
+import (
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot/vg"
+)
+
+// A canvas adds to gonum's what every part of a figure needs.
+type canvas struct {
+	vg.Canvas
+	// crowded says that dashes alone cannot tell the series apart.
+	crowded bool
+}
+
+func (c canvas) stroke(path vg.Path, colour color.NRGBA, width vg.Length, dash []vg.Length) {
+	c.SetColor(colour)
+	c.SetLineWidth(width)
+	c.SetLineDash(dash, 0)
+	c.Stroke(path)
+}
+
+func (c canvas) fill(path vg.Path, colour color.NRGBA) {
+	c.SetColor(colour)
+	c.Fill(path)
+}
+
+// Where a text's anchor is, as a share of its width.
+const (
+	alignLeft   = 0
+	alignCentre = 0.5
+	alignRight  = 1
+)
+
+// write sets a text with the middle of its capitals at the anchor's height.
+func (c canvas) write(t text, anchor vg.Point, align vg.Length) {
+	if t.words == "" {
+		return
+	}
+	c.SetColor(ink)
+	c.FillString(t.face, anchor.Sub(vg.Point{X: align * t.width, Y: 0.35 * t.face.Font.Size}), t.words)
+}
+
+// writeUpward centres a text that reads from bottom to top.
+func (c canvas) writeUpward(t text, centre vg.Point) {
+	c.Push()
+	defer c.Pop()
+	c.Translate(centre)
+	c.Rotate(math.Pi / 2)
+	c.write(t, vg.Point{}, alignCentre)
+}
+
+func point(x, y vg.Length) vg.Point { return vg.Point{X: x, Y: y} }
+
+func polyline(points ...vg.Point) vg.Path {
+	path := make(vg.Path, 0, len(points)+1)
+	for i, p := range points {
+		if i == 0 {
+			path.Move(p)
+		} else {
+			path.Line(p)
+		}
+	}
+	return path
+}
+
+func polygon(points ...vg.Point) vg.Path {
+	path := polyline(points...)
+	path.Close()
+	return path
+}

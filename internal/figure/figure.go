@@ -1,0 +1,83 @@
+// Package figure draws figures fit for a paper as SVG, PNG and PDF.
+//
+// A [Figure] is a grid of panels that share two axes and a legend. Each panel
+// holds marks: [Line], [Points], [Stack], [Level] and [Diagonal]. Series differ
+// in dash, shape or lightness as well as hue, so they survive grey print. The
+// same figure always gives the same bytes.
+package figure
+
+// A Figure is a grid of panels. Its height follows from its contents.
+type Figure struct {
+	X, Y   Axis
+	Series []string // the legend; marks refer to it by index
+	Panels []Panel
+
+	Columns int     // panels in a row, if they fit; 0 is up to four
+	Width   float64 // in inches; 0 is PageWidth
+	Square  bool    // panels are as high as they are wide
+}
+
+// Widths, in inches, of a page's text and of one of its two columns.
+const (
+	PageWidth   = 6.5
+	ColumnWidth = 3.4
+)
+
+// A Panel is one plot of a figure. Later marks cover earlier ones.
+type Panel struct {
+	Title string
+	Marks []Mark
+}
+
+// An Axis is numeric unless it has categories.
+type Axis struct {
+	Label    string
+	Min, Max float64 // the axis covers the data and, unless both are 0, these
+	Log      bool    // values that are not positive are left out
+	Whole    bool    // ticks fall on integers
+
+	// Categories stand at 0, 1, 2…, from the left or from the top.
+	Categories []string
+}
+
+// Share returns an axis from 0 to 1.
+func Share(label string) Axis { return Axis{Label: label, Max: 1} }
+
+// A Mark is something drawn in a panel. Values that are NaN or infinite are
+// left out.
+type Mark interface {
+	// cover widens the scales to hold the mark.
+	cover(x, y *scale)
+	draw(p panel)
+	// addKeys says how the legend shows the mark's series.
+	addKeys(keys map[int]key)
+}
+
+// A Line joins points in order of X, over a band from Low to High if given.
+type Line struct {
+	Series    int
+	X, Y      []float64
+	Low, High []float64
+}
+
+// Points are markers, each with an interval from Low to High if given. The
+// intervals run along X if the Y axis has categories, and else along Y.
+type Points struct {
+	Series    int
+	X, Y      []float64
+	Low, High []float64
+	Open      bool // hollow, so that overlapping markers can be told apart
+}
+
+// A Stack is a horizontal bar at a category of the Y axis, with one part for
+// each of up to five series.
+type Stack struct {
+	Category int
+	Parts    []float64
+}
+
+// A Level is a faint horizontal line, such as a threshold.
+type Level struct{ Y float64 }
+
+// A Diagonal is the faint line y = x.
+type Diagonal struct{}

@@ -1,0 +1,142 @@
+package figure
+
+import (
+	"cmp"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+)
+
+// Distances, in points.
+const (
+	margin         = 4
+	lineHeight     = 13
+	tickLength     = 3
+	panelGap       = 16
+	narrowestPanel = 85
+)
+
+// A layout is a figure with everything measured. From the top it has the
+// legend, the rows of panels, and the X axis's label.
+type layout struct {
+	Figure
+	x, y           *scale
+	xTicks, yTicks []plot.Tick
+	legend         []legendEntry
+	columns, rows  int
+
+	size                     vg.Point // of the whole
+	panel                    vg.Point // the size of one frame
+	left, top                vg.Length
+	titleHeight, yLabelsRoom vg.Length
+}
+
+func (f Figure) layOut() *layout {
+	l := &layout{Figure: f, x: newScale(f.X), y: newScale(f.Y)}
+	for _, p := range f.Panels {
+		for _, mark := range p.Marks {
+			mark.cover(l.x, l.y)
+		}
+		if p.Title != "" {
+			l.titleHeight = lineHeight
+		}
+	}
+	l.x.settle()
+	l.y.settle()
+	l.size.X = vg.Length(cmp.Or(f.Width, PageWidth)) * vg.Inch
+
+	l.yTicks = l.y.ticks(6)
+	l.yLabelsRoom = widest(l.yTicks, 0.45*l.size.X)
+	l.left = margin + l.yLabelsRoom + 2*tickLength
+	if f.Y.Label != "" {
+		l.left += lineHeight + 2
+	}
+	l.layOutPanels(l.size.X - l.left - 2*margin)
+	l.layOutLegend()
+
+	// As many ticks as leave a space between their labels.
+	l.xTicks = l.x.ticks(int(l.panel.X / 30))
+	l.xTicks = l.x.ticks(min(9, 1+int(l.panel.X/(widest(l.xTicks, l.panel.X)+14))))
+	l.size.Y = l.top + vg.Length(l.rows)*l.rowHeight() + lineHeight + margin
+	return l
+}
+
+func widest(ticks []plot.Tick, room vg.Length) (width vg.Length) {
+	for _, tick := range ticks {
+		width = max(width, newText(tick.Label, tickSize, room).width)
+	}
+	return width
+}
+
+func (l *layout) layOutPanels(room vg.Length) {
+	count := max(len(l.Panels), 1)
+	l.columns = max(1, min(cmp.Or(l.Columns, 4), count, int((room+panelGap)/(narrowestPanel+panelGap))))
+	l.rows = (count + l.columns - 1) / l.columns
+	l.columns = (count + l.rows - 1) / l.rows // five panels are 3 + 2, not 4 + 1
+	l.panel.X = (room+panelGap)/vg.Length(l.columns) - panelGap
+	switch {
+	case len(l.Y.Categories) > 0:
+		l.panel.Y = vg.Length(len(l.Y.Categories)) * (lineHeight + 3)
+	case l.Square:
+		l.panel.Y = l.panel.X
+	default:
+		l.panel.Y = min(max(0.7*l.panel.X, 85), 180)
+	}
+}
+
+// rowHeight takes in a panel, its title and its ticks.
+func (l *layout) rowHeight() vg.Length {
+	return l.titleHeight + l.panel.Y + tickLength + lineHeight + 2
+}
+
+func (l *layout) draw(target vg.Canvas) {
+	c := canvas{target, len(l.Series) > len(dashes)}
+	l.drawLegend(c)
+	for i, p := range l.Panels {
+		column, row := vg.Length(i%l.columns), vg.Length(i/l.columns)
+		corner := point(l.left+column*(l.panel.X+panelGap), l.size.Y-l.top-row*l.rowHeight()-l.titleHeight-l.panel.Y)
+		place := panel{c, vg.Rectangle{Min: corner, Max: corner.Add(l.panel)}, l.x, l.y}
+		l.drawAxes(place, column == 0)
+		c.write(newText(p.Title, labelSize, l.panel.X+panelGap/2), corner.Add(point(l.panel.X/2, l.panel.Y+lineHeight/2)), alignCentre)
+		for _, mark := range p.Marks {
+			if line, ok := mark.(Line); ok {
+				line.drawBand(place) // under every line
+			}
+		}
+		for _, mark := range p.Marks {
+			mark.draw(place)
+		}
+	}
+	label := newText(l.X.Label, labelSize, l.size.X-2*margin)
+	middle := min((l.left+l.size.X)/2-margin, l.size.X-margin-label.width/2)
+	c.write(label, point(middle, margin+lineHeight/2), alignCentre)
+	label = newText(l.Y.Label, labelSize, l.size.Y-2*margin)
+	middle = (l.size.Y - l.top - l.titleHeight + 2*lineHeight + 2*margin) / 2
+	c.writeUpward(label, point(margin+lineHeight/2, min(middle, l.size.Y-margin-label.width/2)))
+}
+
+func (l *layout) drawAxes(p panel, labelY bool) {
+	corner, far := p.frame.Min, p.frame.Max
+	var lines, ticks vg.Path
+	for _, tick := range l.xTicks {
+		x := p.at(tick.Value, p.y.low).X
+		ticks = append(ticks, polyline(point(x, corner.Y), point(x, corner.Y-tickLength))...)
+		if len(l.X.Categories) == 0 {
+			lines = append(lines, polyline(point(x, corner.Y), point(x, far.Y))...)
+		}
+		room := (l.panel.X + panelGap) / vg.Length(len(l.xTicks))
+		p.write(newText(tick.Label, tickSize, room), point(x, corner.Y-tickLength-lineHeight/2), alignCentre)
+	}
+	for _, tick := range l.yTicks {
+		y := p.at(p.x.low, tick.Value).Y
+		ticks = append(ticks, polyline(point(corner.X, y), point(corner.X-tickLength, y))...)
+		if len(l.Y.Categories) == 0 {
+			lines = append(lines, polyline(point(corner.X, y), point(far.X, y))...)
+		}
+		if labelY {
+			p.write(newText(tick.Label, tickSize, l.yLabelsRoom), point(corner.X-2*tickLength, y), alignRight)
+		}
+	}
+	p.stroke(lines, grid, 0.5, nil)
+	p.stroke(append(ticks, polyline(point(corner.X, far.Y), corner, point(far.X, corner.Y))...), ink, 0.6, nil)
+}

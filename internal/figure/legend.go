@@ -1,0 +1,63 @@
+package figure
+
+import "gonum.org/v1/plot/vg"
+
+// A key is the set of samples that stand for a series in the legend.
+type key uint8
+
+const (
+	keyLine key = 1 << iota
+	keyMarker
+	keyOpenMarker
+	keyBar
+)
+
+const keyWidth = 22
+
+type legendEntry struct {
+	text
+	x, down vg.Length
+}
+
+// layOutLegend fills lines above the panels, where the legend covers no data.
+func (l *layout) layOutLegend() {
+	const gap = 12
+	start := min(l.left, 40)
+	x, down := start, vg.Length(margin)
+	for _, name := range l.Series {
+		t := newText(name, labelSize, l.size.X-start-keyWidth-2*margin)
+		width := keyWidth + margin + t.width
+		if x > start && x+width > l.size.X-margin {
+			x, down = start, down+lineHeight
+		}
+		l.legend = append(l.legend, legendEntry{t, x, down + lineHeight/2})
+		x += width + gap
+	}
+	l.top = margin
+	if len(l.legend) > 0 {
+		l.top = down + lineHeight + margin
+	}
+}
+
+func (l *layout) drawLegend(c canvas) {
+	keys := map[int]key{}
+	for _, p := range l.Panels {
+		for _, mark := range p.Marks {
+			mark.addKeys(keys)
+		}
+	}
+	for series, entry := range l.legend {
+		middle, half := point(entry.x+keyWidth/2, l.size.Y-entry.down), point(keyWidth/2, 0)
+		key := keys[series]
+		if key&keyBar != 0 {
+			c.bar(vg.Rectangle{Min: middle.Sub(point(6, 4)), Max: middle.Add(point(10, 4))}, series)
+		}
+		if key&keyLine != 0 {
+			c.stroke(polyline(middle.Sub(half), middle.Add(half)), hue(series), lineWidth, dash(series))
+		}
+		if key&(keyMarker|keyOpenMarker) != 0 || key&keyLine != 0 && c.crowded {
+			c.marker(series, middle, key&keyOpenMarker != 0)
+		}
+		c.write(entry.text, middle.Add(point(keyWidth/2+margin, 0)), alignLeft)
+	}
+}

@@ -1,0 +1,189 @@
+package figure
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+)
+
+// A panel is the place where marks are drawn.
+type panel struct {
+	canvas
+	frame vg.Rectangle
+	x, y  *scale
+}
+
+func (p panel) at(x, y float64) vg.Point {
+	bottom, top := p.frame.Min.Y, p.frame.Max.Y
+	if len(p.y.Categories) > 0 {
+		bottom, top = top, bottom
+	}
+	return point(p.x.place(x, p.frame.Min.X, p.frame.Max.X), p.y.place(y, bottom, top))
+}
+
+// grain is the finest detail worth drawing, in points.
+const grain = 0.5
+
+// trace places a curve. Of the points within one grain of X it keeps only the
+// extremes, so the look is the same and the size of the file is bounded.
+func (p panel) trace(xs, ys []float64) []vg.Point {
+	var kept []vg.Point
+	column, start := math.NaN(), 0
+	for i, y := range ys {
+		if !p.x.shows(xs[i]) || !p.y.shows(y) {
+			continue
+		}
+		at := p.at(xs[i], y)
+		if c := math.Floor(float64(at.X / grain)); c != column {
+			column, start = c, len(kept)
+		}
+		if len(kept)-start < 2 {
+			kept = append(kept, at)
+			continue
+		}
+		switch a, b := kept[start], kept[start+1]; {
+		case (at.Y-b.Y)*(b.Y-a.Y) >= 0: // beyond b
+			kept[start+1] = at
+		case (at.Y-a.Y)*(a.Y-b.Y) > 0: // beyond a
+			kept[start], kept[start+1] = b, at
+		}
+	}
+	return kept
+}
+
+const lineWidth = 1.2
+
+func (l Line) cover(x, y *scale) {
+	x.cover(l.X...)
+	y.cover(slices.Concat(l.Y, l.Low, l.High)...)
+}
+
+func (l Line) drawBand(p panel) {
+	if upper := p.trace(l.X, l.High); len(upper) > 1 {
+		slices.Reverse(upper)
+		tint := hue(l.Series)
+		tint.A = 0x2c
+		p.fill(polygon(append(p.trace(l.X, l.Low), upper...)...), tint)
+	}
+}
+
+func (l Line) draw(p panel) {
+	points := p.trace(l.X, l.Y)
+	if len(points) == 1 {
+		p.marker(l.Series, points[0], false)
+	}
+	if len(points) < 2 {
+		return
+	}
+	p.stroke(polyline(points...), hue(l.Series), lineWidth, dash(l.Series))
+	if p.crowded {
+		// Staggered by series, so that markers on lines that coincide all show.
+		const gap = 50
+		next := points[0].X + gap*vg.Length(math.Mod(0.2+0.382*float64(l.Series), 1))
+		for _, at := range points {
+			if at.X >= next {
+				p.marker(l.Series, at, false)
+				next = at.X + gap
+			}
+		}
+	}
+}
+
+func (l Line) addKeys(keys map[int]key) { keys[l.Series] |= keyLine }
+
+func (m Points) cover(x, y *scale) {
+	x.cover(m.X...)
+	y.cover(m.Y...)
+	along := y
+	if len(y.Categories) > 0 {
+		along = x
+	}
+	along.cover(slices.Concat(m.Low, m.High)...)
+}
+
+func (m Points) draw(p panel) {
+	drawn := map[[2]int]bool{}
+	for i, x := range m.X {
+		y := m.Y[i]
+		if !p.x.shows(x) || !p.y.shows(y) {
+			continue
+		}
+		if m.Low != nil {
+			m.drawInterval(p, i)
+		}
+		at := p.at(x, y)
+		if cell := [2]int{int(at.X / (2 * grain)), int(at.Y / (2 * grain))}; !drawn[cell] {
+			drawn[cell] = true
+			p.marker(m.Series, at, m.Open)
+		}
+	}
+}
+
+func (m Points) drawInterval(p panel, i int) {
+	along, end := p.y, func(v float64) vg.Point { return p.at(m.X[i], v) }
+	if len(p.y.Categories) > 0 {
+		along, end = p.x, func(v float64) vg.Point { return p.at(v, m.Y[i]) }
+	}
+	if along.shows(m.Low[i]) && along.shows(m.High[i]) {
+		p.stroke(polyline(end(m.Low[i]), end(m.High[i])), hue(m.Series), 0.9, nil)
+	}
+}
+
+func (m Points) addKeys(keys map[int]key) {
+	if m.Open {
+		keys[m.Series] |= keyOpenMarker
+	} else {
+		keys[m.Series] |= keyMarker
+	}
+}
+
+func (s Stack) cover(x, _ *scale) {
+	total := 0.0
+	for _, part := range s.Parts {
+		total += part
+	}
+	x.cover(0, total)
+}
+
+func (s Stack) draw(p panel) {
+	const halfHeight = 0.36
+	from, y := 0.0, float64(s.Category)
+	for series, part := range s.Parts {
+		if part > 0 {
+			p.bar(vg.Rectangle{Min: p.at(from, y+halfHeight), Max: p.at(from+part, y-halfHeight)}, series)
+			from += part
+		}
+	}
+}
+
+func (s Stack) addKeys(keys map[int]key) {
+	for series := range s.Parts {
+		keys[series] |= keyBar
+	}
+}
+
+func (c canvas) bar(r vg.Rectangle, series int) {
+	c.fill(r.Path(), fill(series))
+	c.stroke(r.Path(), faint, 0.3, nil)
+}
+
+func (p panel) guide(from, to vg.Point) {
+	p.stroke(polyline(from, to), faint, 0.5, []vg.Length{2, 2})
+}
+
+func (l Level) cover(_, y *scale) { y.cover(l.Y) }
+
+func (l Level) draw(p panel) { p.guide(p.at(p.x.low, l.Y), p.at(p.x.high, l.Y)) }
+
+func (Level) addKeys(map[int]key) {}
+
+func (Diagonal) cover(_, _ *scale) {}
+
+func (Diagonal) draw(p panel) {
+	if low, high := max(p.x.low, p.y.low), min(p.x.high, p.y.high); low < high {
+		p.guide(p.at(low, low), p.at(high, high))
+	}
+}
+
+func (Diagonal) addKeys(map[int]key) {}

@@ -1,0 +1,116 @@
+package figure
+
+import (
+	"bytes"
+	"context"
+	"image"
+	"image/color"
+	"image/png"
+	"io"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"codeberg.org/go-pdf/fpdf"
+	"git.sr.ht/~sbinet/gg"
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/paramlearn/paramlearn/internal/outdir"
+)
+
+// Render draws each figure, on all cores, as figures/NAME.svg, .png and .pdf.
+func Render(ctx context.Context, figures map[string]Figure) (outdir.Files, error) {
+	formats := map[string]func(*layout, io.Writer) error{
+		".svg": (*layout).writeSVG, ".png": (*layout).writePNG, ".pdf": (*layout).writePDF,
+	}
+	var mu sync.Mutex
+	files := outdir.Files{}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for name, f := range figures {
+		l := f.layOut()
+		for extension, write := range formats {
+			group.Go(func() error {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				var file bytes.Buffer
+				err := write(l, &file)
+				mu.Lock()
+				defer mu.Unlock()
+				files["figures/"+name+extension] = file.Bytes()
+				return err
+			})
+		}
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return files, nil
+}
+
+// SVG returns the figure as an svg element, to be set in a page.
+func (f Figure) SVG() string {
+	var file bytes.Buffer
+	_ = f.layOut().writeSVG(&file) // a buffer takes every write
+	_, element, _ := strings.Cut(file.String(), "<svg")
+	return "<svg" + element
+}
+
+func (l *layout) writeSVG(w io.Writer) error {
+	c := vgsvg.New(l.size.X, l.size.Y)
+	canvas{Canvas: c}.fill(vg.Rectangle{Max: l.size}.Path(), paper)
+	l.draw(c)
+	var file bytes.Buffer
+	if _, err := c.WriteTo(&file); err != nil {
+		return err
+	}
+	// Name the fonts of the same widths that other systems have. The quotation
+	// mark keeps this from matching a user's text, where it would be escaped.
+	const font = `"font-family:Liberation Sans`
+	_, err := w.Write(bytes.ReplaceAll(file.Bytes(), []byte(font), []byte(font+",Arial,Helvetica,sans-serif")))
+	return err
+}
+
+const dotsPerInch = 200
+
+func (l *layout) writePNG(w io.Writer) error {
+	// Left to itself, gonum would make the picture and then copy it.
+	picture := image.NewRGBA(image.Rect(0, 0, int(l.size.X.Dots(dotsPerInch)+0.5), int(l.size.Y.Dots(dotsPerInch)+0.5)))
+	pen := gg.NewContextForRGBA(picture)
+	pen.SetLineCapButt()
+	pen.InvertY()
+	c := vgimg.NewWith(vgimg.UseImageWithContext(picture, pen), vgimg.UseDPI(dotsPerInch))
+	l.draw(outlined{c})
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	return encoder.Encode(w, picture)
+}
+
+// fixPDFs stops the clock and the order of maps from reaching a file.
+var fixPDFs = sync.OnceFunc(func() {
+	epoch := time.Unix(0, 0).UTC()
+	fpdf.SetDefaultCreationDate(epoch)
+	fpdf.SetDefaultModificationDate(epoch)
+	fpdf.SetDefaultCatalogSort(true)
+})
+
+func (l *layout) writePDF(w io.Writer) error {
+	fixPDFs()
+	c := vgpdf.New(l.size.X, l.size.Y)
+	l.draw(outlined{straightAlpha{c}})
+	_, err := c.WriteTo(w)
+	return err
+}
+
+// straightAlpha undoes a fault of gonum's PDFs, which darken a translucent
+// colour by taking its premultiplied channels for plain ones.
+type straightAlpha struct{ vg.Canvas }
+
+func (c straightAlpha) SetColor(colour color.Color) {
+	c.Canvas.SetColor(color.RGBA(color.NRGBAModel.Convert(colour).(color.NRGBA)))
+}
