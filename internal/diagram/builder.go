@@ -1,0 +1,199 @@
+package diagram
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+)
+
+// MaxNodes is the most nodes that a Builder holds at once.
+const MaxNodes = 1 << 22
+
+// maxSteps stops operations that work hard without making nodes.
+const maxSteps = 16 * MaxNodes
+
+// ErrTooLarge is the error of a Builder that ran out of room.
+var ErrTooLarge = fmt.Errorf("its decision diagram outgrew the limit of %d nodes", MaxNodes)
+
+// A Ref names a function in a Builder. Equal functions have equal Refs.
+type Ref = uint32
+
+// The constant functions that every Builder starts with.
+const (
+	Zero Ref = iota
+	One
+)
+
+// A Builder makes and combines diagrams under one variable order. Once it is
+// out of room, its results are meaningless and [Builder.Err] says so.
+type Builder struct {
+	level  [MaxVariables + 1]uint8 // each variable's place in the order; leaves come last
+	order  []int
+	nodes  []Node
+	unique []Ref  // an open-addressed index of nodes; Zero marks a free slot
+	memo   []memo // recent results, overwritten on collision
+	steps  int
+
+	factors map[Ref][]Ref
+	renamed []uint32 // scratch for Import and Export
+	placed  []uint32 // 1 + where Export put a node, and 0 between calls
+}
+
+type memo struct {
+	op           Op
+	f, g, result Ref
+}
+
+// NewBuilder returns a Builder whose diagrams test variables in the given order.
+func NewBuilder(order []int) *Builder {
+	b := &Builder{order: order, factors: map[Ref][]Ref{}}
+	for level, variable := range order {
+		b.level[variable] = uint8(level)
+	}
+	b.level[leaf] = leaf
+	b.Reset()
+	return b
+}
+
+// Reset forgets every function, and any error.
+func (b *Builder) Reset() {
+	b.nodes = append(b.nodes[:0], leafNode(0), leafNode(1))
+	b.steps = 0
+	if len(b.factors) > 0 {
+		b.factors = map[Ref][]Ref{}
+	}
+	b.index(512)
+}
+
+// Len returns the number of nodes made since the last Reset.
+func (b *Builder) Len() int { return len(b.nodes) }
+
+// Err returns ErrTooLarge if the Builder ran out of room.
+func (b *Builder) Err() error {
+	if b.steps > maxSteps {
+		return ErrTooLarge
+	}
+	return nil
+}
+
+func hash(a, b, c uint32) uint32 {
+	hi, lo := bits.Mul64(uint64(a)<<32|uint64(b)^uint64(c)<<25, 0x9e3779b97f4a7c15)
+	return uint32(hi ^ lo>>32)
+}
+
+// index rebuilds the hash tables at a size that is a power of two.
+func (b *Builder) index(size int) {
+	b.unique = slices.Grow(b.unique[:0], size)[:size]
+	b.memo = slices.Grow(b.memo[:0], size/2)[:size/2]
+	clear(b.unique)
+	clear(b.memo)
+	for f := One; int(f) < len(b.nodes); f++ {
+		*b.slot(b.nodes[f]) = f
+	}
+}
+
+// slot returns the place in the index that holds n, or the free one that would.
+func (b *Builder) slot(n Node) *Ref {
+	mask := uint32(len(b.unique) - 1)
+	for i := hash(n.Lo, n.Hi, n.Variable); ; i++ {
+		if slot := &b.unique[i&mask]; *slot == Zero || b.nodes[*slot] == n {
+			return slot
+		}
+	}
+}
+
+func (b *Builder) intern(n Node) Ref {
+	slot := b.slot(n)
+	if *slot != Zero {
+		return *slot
+	}
+	if len(b.nodes) == MaxNodes {
+		b.steps = maxSteps + 1
+		return Zero
+	}
+	f := Ref(len(b.nodes))
+	*slot = f
+	b.nodes = append(b.nodes, n)
+	if 2*len(b.nodes) > len(b.unique) {
+		b.index(2 * len(b.unique))
+	}
+	return f
+}
+
+// Constant returns the function that is x everywhere.
+func (b *Builder) Constant(x float64) Ref {
+	if x == 0 {
+		return Zero
+	}
+	return b.intern(leafNode(x))
+}
+
+// branch returns the function that is lo or hi by a variable above them both.
+func (b *Builder) branch(variable uint32, lo, hi Ref) Ref {
+	if lo == hi {
+		return lo
+	}
+	return b.intern(Node{lo, hi, variable})
+}
+
+// Import brings in a diagram made under the same order.
+func (b *Builder) Import(d Diagram) Ref { return b.ImportGiven(d, Cube{}) }
+
+// ImportGiven brings in a diagram with the variables of a cube filled in.
+func (b *Builder) ImportGiven(d Diagram, given Cube) Ref {
+	refs := slices.Grow(b.renamed[:0], len(d))[:len(d)]
+	for i, n := range d {
+		switch {
+		case n.isLeaf():
+			refs[i] = b.Constant(n.value())
+		case given.Values&n.bit() != 0:
+			refs[i] = refs[n.Hi]
+		case given.Mask&n.bit() != 0:
+			refs[i] = refs[n.Lo]
+		default:
+			refs[i] = b.branch(n.Variable, refs[n.Lo], refs[n.Hi])
+		}
+	}
+	b.renamed = refs
+	return refs[d.root()]
+}
+
+// Export returns f as a value that outlives the Builder.
+func (b *Builder) Export(f Ref) Diagram {
+	d, _ := b.export(f)
+	return d
+}
+
+// export lists the nodes under several roots once each, and says where the roots went.
+func (b *Builder) export(roots ...Ref) (Diagram, []uint32) {
+	if grow := len(b.nodes) - len(b.placed); grow > 0 {
+		b.placed = append(b.placed, make([]uint32, grow)...)
+	}
+	b.renamed = b.renamed[:0]
+	places := make([]uint32, len(roots))
+	for i, f := range roots {
+		places[i] = b.place(f)
+	}
+	d := make(Diagram, len(b.renamed))
+	for i, f := range b.renamed {
+		if d[i] = b.nodes[f]; !d[i].isLeaf() {
+			d[i].Lo, d[i].Hi = b.placed[d[i].Lo]-1, b.placed[d[i].Hi]-1
+		}
+	}
+	for _, f := range b.renamed {
+		b.placed[f] = 0
+	}
+	return d, places
+}
+
+func (b *Builder) place(f Ref) uint32 {
+	if b.placed[f] == 0 {
+		if n := b.nodes[f]; !n.isLeaf() {
+			b.place(n.Lo)
+			b.place(n.Hi)
+		}
+		b.renamed = append(b.renamed, f)
+		b.placed[f] = uint32(len(b.renamed))
+	}
+	return b.placed[f] - 1
+}

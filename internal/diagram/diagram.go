@@ -1,0 +1,184 @@
+// Package diagram represents functions of up to 64 binary variables as reduced,
+// ordered decision diagrams with numbers at their leaves. A set is the function
+// that is 1 on its members and 0 elsewhere.
+//
+// A [Diagram] is an immutable value. A [Builder] is scratch space for combining
+// diagrams, and a [Circuit] is their form for computing probabilities.
+//
+// Throughout, a product that feeds a sum is wrapped in float64(), which stops
+// arm64 from fusing the two and rounding differently from amd64.
+package diagram
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+)
+
+// MaxVariables is the width of an assignment, which holds variable i in bit i.
+const MaxVariables = 64
+
+// leaf is the Variable of a node that holds a number.
+const leaf = MaxVariables
+
+// A Node tests a variable and leads to Lo if it is 0 and to Hi if it is 1.
+// A leaf keeps the bits of its number in Lo and Hi instead.
+type Node struct {
+	Lo, Hi   uint32
+	Variable uint32
+}
+
+func leafNode(x float64) Node {
+	raw := math.Float64bits(x)
+	return Node{uint32(raw), uint32(raw >> 32), leaf}
+}
+
+func (n Node) isLeaf() bool   { return n.Variable == leaf }
+func (n Node) value() float64 { return math.Float64frombits(uint64(n.Hi)<<32 | uint64(n.Lo)) }
+func (n Node) bit() uint64    { return 1 << n.Variable }
+
+// A Cube fixes the variables in Mask to their bits in Values.
+type Cube struct{ Mask, Values uint64 }
+
+// Contains reports whether an assignment agrees with the cube.
+func (c Cube) Contains(x uint64) bool { return x&c.Mask == c.Values }
+
+// Overlaps reports whether some assignment agrees with both cubes.
+func (c Cube) Overlaps(other Cube) bool { return (c.Values^other.Values)&c.Mask&other.Mask == 0 }
+
+// Meet fixes what either of two overlapping cubes fixes.
+func (c Cube) Meet(other Cube) Cube { return Cube{c.Mask | other.Mask, c.Values | other.Values} }
+
+// Variables yields the positions of the set bits of mask.
+func Variables(mask uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for m := mask; m != 0 && yield(bits.TrailingZeros64(m)); m &= m - 1 {
+		}
+	}
+}
+
+// A Diagram lists its nodes with children before parents and the root last.
+// Under one variable order, equal functions have equal lists.
+type Diagram []Node
+
+func (d Diagram) root() uint32 { return uint32(len(d) - 1) }
+
+// IsZero reports whether the function is 0 everywhere.
+func (d Diagram) IsZero() bool { return d[d.root()] == leafNode(0) }
+
+// At returns the function's value on an assignment.
+func (d Diagram) At(x uint64) float64 {
+	n := &d[d.root()]
+	for !n.isLeaf() {
+		// Arithmetic, not a branch: on drawn assignments a branch is a coin toss.
+		n = &d[n.Lo+(n.Hi-n.Lo)*uint32(x>>(n.Variable&63)&1)]
+	}
+	return n.value()
+}
+
+// Support returns the variables that the function depends on.
+func (d Diagram) Support() (mask uint64) {
+	for _, n := range d {
+		mask |= n.bit()
+	}
+	return mask
+}
+
+// Forced returns the values that all assignments where the function is not 0 share.
+func (d Diagram) Forced() Cube {
+	// For each node, the variables that some way down from it leaves at 0, and at 1.
+	type possible struct{ zero, one uint64 }
+	can := make([]possible, len(d))
+	for i, n := range d {
+		if !n.isLeaf() {
+			lo, hi := can[n.Lo], can[n.Hi]
+			can[i] = possible{lo.zero | hi.zero&^n.bit(), lo.one&^n.bit() | hi.one}
+		} else if n.value() != 0 {
+			can[i] = possible{math.MaxUint64, math.MaxUint64}
+		}
+	}
+	root := can[d.root()]
+	return Cube{root.zero ^ root.one, root.one &^ root.zero}
+}
+
+// Meets reports whether the function is not 0 somewhere in the cube.
+func (d Diagram) Meets(c Cube) bool {
+	return d.meets(d.root(), c, make([]bool, len(d)))
+}
+
+func (d Diagram) meets(i uint32, c Cube, tried []bool) bool {
+	n := d[i]
+	if n.isLeaf() {
+		return n.value() != 0
+	}
+	if tried[i] {
+		return false
+	}
+	tried[i] = true
+	return c.Values&n.bit() == 0 && d.meets(n.Lo, c, tried) ||
+		(c.Mask&^c.Values)&n.bit() == 0 && d.meets(n.Hi, c, tried)
+}
+
+// Cubes yields disjoint cubes that together cover where the function is not 0.
+func (d Diagram) Cubes() iter.Seq[Cube] {
+	return func(yield func(Cube) bool) { d.walk(d.root(), Cube{}, yield) }
+}
+
+func (d Diagram) walk(i uint32, path Cube, yield func(Cube) bool) bool {
+	n := d[i]
+	if n.isLeaf() {
+		return n.value() == 0 || yield(path)
+	}
+	return d.walk(n.Lo, path.Meet(Cube{n.bit(), 0}), yield) &&
+		d.walk(n.Hi, path.Meet(Cube{n.bit(), n.bit()}), yield)
+}
+
+// Mean returns the function's average over all assignments.
+func (d Diagram) Mean() float64 {
+	mean := make([]float64, len(d))
+	for i, n := range d {
+		if n.isLeaf() {
+			mean[i] = n.value()
+		} else {
+			mean[i] = (mean[n.Lo] + mean[n.Hi]) / 2
+		}
+	}
+	return mean[d.root()]
+}
+
+// Tabulate sets bit x of table where the function is not 0 at x, for as many
+// assignments as the table has room for.
+func (d Diagram) Tabulate(table []uint64) {
+	// Each word is 64 assignments that differ only in the six lowest variables.
+	ones := [MaxVariables]uint64{
+		0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc, 0xf0f0f0f0f0f0f0f0,
+		0xff00ff00ff00ff00, 0xffff0000ffff0000, 0xffffffff00000000,
+	}
+	forced, words := d.Forced(), make([]uint64, len(d))
+	for w := range table {
+		if !forced.Overlaps(Cube{^uint64(63), uint64(w) << 6}) {
+			continue
+		}
+		for v := range bits.Len(uint(len(table) - 1)) {
+			ones[6+v] = -uint64(w >> v & 1)
+		}
+		for i, n := range d {
+			if !n.isLeaf() {
+				words[i] = words[n.Lo]&^ones[n.Variable] | words[n.Hi]&ones[n.Variable]
+			} else if n.value() != 0 {
+				words[i] = math.MaxUint64
+			}
+		}
+		table[w] = words[d.root()]
+	}
+}
+
+// Values returns the distinct numbers that the function takes.
+func (d Diagram) Values() (values []float64) {
+	for _, n := range d {
+		if n.isLeaf() {
+			values = append(values, n.value())
+		}
+	}
+	return values
+}

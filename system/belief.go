@@ -1,0 +1,51 @@
+package system
+
+// A Belief is a probability distribution over a system's legal grammars.
+type Belief interface {
+	// Expect returns the mean of a score, exactly.
+	Expect(*Score) float64
+	// Prior fills in the probability that each parameter is 1.
+	Prior(prior []float64)
+	// Best returns the most probable grammar; ties go to the lowest label.
+	Best() Grammar
+}
+
+// A Mixture is a [Belief] in a list of grammars.
+type Mixture []Hypothesis
+
+// A Hypothesis is a legal grammar and its probability.
+type Hypothesis struct {
+	Grammar     Grammar
+	Probability float64
+}
+
+// Expect implements [Belief].
+func (m Mixture) Expect(score *Score) float64 {
+	mean := 0.0
+	for _, h := range m {
+		mean += float64(h.Probability * score.At(h.Grammar))
+	}
+	return snap(mean)
+}
+
+// Prior implements [Belief].
+func (m Mixture) Prior(prior []float64) {
+	for i := range prior {
+		sum := 0.0
+		for _, h := range m {
+			sum += float64(h.Probability * float64(h.Grammar.Value(i)))
+		}
+		prior[i] = snap(sum)
+	}
+}
+
+// Best implements [Belief].
+func (m Mixture) Best() Grammar {
+	best := m[0]
+	for _, h := range m[1:] {
+		if h.Probability > best.Probability || h.Probability == best.Probability && h.Grammar.Compare(best.Grammar) < 0 {
+			best = h
+		}
+	}
+	return best.Grammar
+}

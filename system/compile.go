@@ -1,0 +1,250 @@
+package system
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/paramlearn/paramlearn/internal/diagram"
+)
+
+// maxStoredNodes bounds the diagrams of all a system's data together.
+const maxStoredNodes = 1 << 25
+
+// fewParameters is the most for which no variable order can make a diagram large.
+const fewParameters = 16
+
+// Compile checks a definition and builds its system, on all cores.
+func Compile(ctx context.Context, def *Definition) (*System, error) {
+	if err := def.check(); err != nil {
+		return nil, err
+	}
+	c := compiled{
+		Params: slices.Clone(def.Parameters), InputLabels: slices.Clone(def.Inputs),
+		Hidden: def.HideInputs, Named: maps.Clone(def.Names),
+	}
+	if c.Hidden {
+		c.InputLabels = []string{""}
+	}
+	c.Order = variableOrder(len(c.Params), def.Legal, def.readTogether())
+	var err error
+	if c.LegalSet, err = conjoin(c.Order, def.Legal); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Named)) {
+		if g := c.Named[name]; c.LegalSet.At(uint64(g)) == 0 {
+			return nil, fmt.Errorf("the grammar named %q, %s, is not legal; change its values or the constraints", name, g.Label(len(c.Params)))
+		}
+	}
+	legality, err := newLegality(c.Order, c.LegalSet)
+	if err != nil {
+		return nil, err
+	}
+	data := def.byDatum()
+	sets, err := compileSets(ctx, data, c.Order, legality)
+	if err != nil {
+		return nil, err
+	}
+	numbers := map[*diagram.Diagram]int32{}
+	for i, mappings := range data {
+		if sets[i].IsZero() {
+			continue
+		}
+		if _, seen := numbers[sets[i]]; !seen {
+			numbers[sets[i]] = int32(len(c.Sets))
+			c.Sets = append(c.Sets, *sets[i])
+		}
+		c.SetOf = append(c.SetOf, numbers[sets[i]])
+		c.InputOf = append(c.InputOf, int32(def.inputOf(mappings[0])))
+		c.Outputs = append(c.Outputs, mappings[0].Output)
+		if def.Weighted {
+			c.Frequencies = append(c.Frequencies, meanFrequency(mappings))
+		}
+	}
+	if len(c.Outputs) == 0 {
+		return nil, errors.New("no legal grammar generates anything; give some input an output")
+	}
+	return newSystem(c)
+}
+
+func (def *Definition) check() error {
+	if n := len(def.Parameters); n == 0 || n > MaxParameters {
+		return fmt.Errorf("there are %d parameters; a system has from 1 to %d", n, MaxParameters)
+	}
+	for i, name := range def.Parameters {
+		if slices.Contains(def.Parameters[:i], name) {
+			return fmt.Errorf("two parameters are named %q; rename one", name)
+		}
+	}
+	for _, m := range def.Mappings {
+		if m.Input < 0 || m.Input >= len(def.Inputs) {
+			return fmt.Errorf("the output %q is for input %d, but there are %d inputs", m.Output, m.Input, len(def.Inputs))
+		}
+		if def.Weighted && (!(m.Frequency >= 0) || math.IsInf(m.Frequency, 1)) {
+			return fmt.Errorf("the output %q has frequency %g; use a finite number, 0 or more", m.Output, m.Frequency)
+		}
+	}
+	return nil
+}
+
+func (def *Definition) inputOf(m *Mapping) int {
+	if def.HideInputs {
+		return 0
+	}
+	return m.Input
+}
+
+// byDatum groups the mappings, in the order of their data.
+func (def *Definition) byDatum() (data [][]*Mapping) {
+	type key struct {
+		input  int
+		output string
+	}
+	places := make(map[key]int, len(def.Mappings))
+	for i := range def.Mappings {
+		m := &def.Mappings[i]
+		k := key{def.inputOf(m), m.Output}
+		if place, seen := places[k]; seen {
+			data[place] = append(data[place], m)
+		} else {
+			places[k], data = len(data), append(data, []*Mapping{m})
+		}
+	}
+	slices.SortFunc(data, func(a, b []*Mapping) int {
+		if order := cmp.Compare(def.inputOf(a[0]), def.inputOf(b[0])); order != 0 {
+			return order
+		}
+		return strings.Compare(a[0].Output, b[0].Output)
+	})
+	return data
+}
+
+func meanFrequency(mappings []*Mapping) float64 {
+	// A running mean returns equal frequencies unchanged.
+	mean := 0.0
+	for i, m := range mappings {
+		mean += (m.Frequency - mean) / float64(i+1)
+	}
+	return mean
+}
+
+// readTogether returns the parameters that each input depends on.
+func (def *Definition) readTogether() []uint64 {
+	masks := make([]uint64, len(def.Inputs))
+	for _, m := range def.Mappings {
+		masks[m.Input] |= decidedIn(m.Grammars)
+	}
+	return masks
+}
+
+func decidedIn(partials []Partial) (mask uint64) {
+	for _, p := range partials {
+		mask |= uint64(p.Decided)
+	}
+	return mask
+}
+
+// variableOrder picks the order in which diagrams test the parameters. Small
+// systems keep the declared one, so that a script and its table round alike.
+func variableOrder(parameters int, constraints [][]Partial, inputs []uint64) []int {
+	if parameters <= fewParameters {
+		return slices.Collect(diagram.Variables(1<<parameters - 1))
+	}
+	var constrained []uint64
+	for _, constraint := range constraints {
+		constrained = append(constrained, decidedIn(constraint))
+	}
+	return diagram.Order(parameters, representatives(constrained), representatives(inputs))
+}
+
+// representatives returns the distinct masks, thinned evenly if they are very many.
+func representatives(masks []uint64) (kept []uint64) {
+	const enough = 2048
+	slices.Sort(masks)
+	masks = slices.Compact(masks)
+	for i := 0; i < len(masks); i += 1 + len(masks)/enough {
+		kept = append(kept, masks[i])
+	}
+	return kept
+}
+
+// compileSets returns each datum's set of grammars. Equal sets share a pointer.
+func compileSets(ctx context.Context, data [][]*Mapping, order []int, legality *Legality) ([]*diagram.Diagram, error) {
+	sets := make([]*diagram.Diagram, len(data))
+	store := setStore{sets: map[string]*diagram.Diagram{}}
+	var next atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(runtime.GOMAXPROCS(0), 1+len(data)/256) {
+		group.Go(func() error {
+			b := diagram.NewBuilder(order)
+			done := map[diagram.Ref]*diagram.Diagram{}
+			var cubes []diagram.Cube
+			for i := next.Add(1) - 1; int(i) < len(data) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				const fitsInCache = 1 << 14
+				if b.Len() > fitsInCache {
+					b.Reset()
+					clear(done)
+				}
+				var decided uint64
+				cubes = cubes[:0]
+				for _, m := range data[i] {
+					cubes, decided = appendCubes(cubes, m.Grammars), decided|decidedIn(m.Grammars)
+				}
+				covered := b.Union(cubes...)
+				if done[covered] == nil {
+					legal := legality.around(b, decided)
+					own := diagram.Without(b.Factors(b.Apply(diagram.Times, covered, legal)), b.Factors(legal))
+					done[covered] = store.intern(b.Export(b.Fold(diagram.Times, own)))
+				}
+				if err := b.Err(); err != nil {
+					return fmt.Errorf("the output %q depends on too many parameters: %w; show inputs (--inputs shown), or let each input touch fewer parameters", data[i][0].Output, err)
+				}
+				if sets[i] = done[covered]; sets[i] == nil {
+					return fmt.Errorf("the decision diagrams of the data outgrew the limit of %d nodes in all; use fewer inputs, or let each touch fewer parameters", maxStoredNodes)
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return sets, group.Wait()
+}
+
+// A setStore keeps one copy of each distinct diagram.
+type setStore struct {
+	mu    sync.Mutex
+	sets  map[string]*diagram.Diagram
+	nodes int
+}
+
+// intern returns the stored copy of d, or nil if the store is full.
+func (s *setStore) intern(d diagram.Diagram) *diagram.Diagram {
+	key := appendDiagram(make([]byte, 0, 256), d)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if stored, ok := s.sets[string(key)]; ok {
+		return stored
+	}
+	if s.nodes += len(d); s.nodes > maxStoredNodes {
+		return nil
+	}
+	s.sets[string(key)] = &d
+	return &d
+}
+
+func appendDiagram(key []byte, d diagram.Diagram) []byte {
+	for _, n := range d {
+		key = binary.AppendUvarint(binary.AppendUvarint(append(key, byte(n.Variable)), uint64(n.Lo)), uint64(n.Hi))
+	}
+	return key
+}

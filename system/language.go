@@ -1,0 +1,134 @@
+package system
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/paramlearn/paramlearn/internal/diagram"
+)
+
+// Language returns the data of a legal grammar, in order.
+func (s *System) Language(g Grammar) []Datum {
+	// Marking and sweeping is quicker than sorting.
+	marked, size := make([]uint64, (s.Len()+63)/64), 0
+	for set := range s.sets {
+		if s.inSet(g, set) {
+			size += len(s.sets[set].data)
+			for _, d := range s.sets[set].data {
+				marked[d/64] |= 1 << (d % 64)
+			}
+		}
+	}
+	language := make([]Datum, 0, size)
+	for i, word := range marked {
+		for ; word != 0; word &= word - 1 {
+			language = append(language, Datum(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	return language
+}
+
+// A Relation is how one grammar's language stands to another's.
+type Relation uint8
+
+// The relations. Supersets and subsets are proper.
+const (
+	Same Relation = iota // the very same grammar
+	Equivalent
+	Superset
+	Subset
+	Other
+)
+
+func (r Relation) String() string {
+	return [...]string{"same", "equivalent", "superset", "subset", "other"}[r]
+}
+
+// Relate returns how the language of g stands to that of target.
+func (s *System) Relate(g, target Grammar) Relation {
+	if g == target {
+		return Same
+	}
+	relation := Equivalent
+	for set := range s.sets {
+		if has := s.inSet(g, set); has != s.inSet(target, set) {
+			evidence := Subset
+			if has {
+				evidence = Superset
+			}
+			if relation != Equivalent && relation != evidence {
+				return Other
+			}
+			relation = evidence
+		}
+	}
+	return relation
+}
+
+// Equivalents returns the grammars with exactly the language of g, itself included.
+func (s *System) Equivalents(g Grammar) (Set, error) { return s.agreeing(g, true, true) }
+
+// Covering returns the grammars that have every datum of g, itself included.
+func (s *System) Covering(g Grammar) (Set, error) { return s.agreeing(g, true, false) }
+
+// Within returns the grammars that have only data of g, itself included.
+func (s *System) Within(g Grammar) (Set, error) { return s.agreeing(g, false, true) }
+
+// A demand is to be in a set of grammars, or to be out of it.
+type demand struct {
+	set diagram.Diagram
+	in  bool
+}
+
+// agreeing returns the legal grammars that agree with g on the data it has,
+// on those it lacks, or on both.
+func (s *System) agreeing(g Grammar, onHas, onLacks bool) (Set, error) {
+	var known diagram.Cube
+	var demands []demand
+	for _, part := range s.legality.parts {
+		demands = append(demands, demand{part, true})
+	}
+	for set := range s.sets {
+		if onHas && s.inSet(g, set) {
+			demands, known = append(demands, demand{s.Sets[set], true}), known.Meet(s.forced[set])
+		}
+	}
+	for set, forced := range s.forced {
+		if onLacks && forced.Overlaps(known) && !s.inSet(g, set) {
+			demands = append(demands, demand{s.Sets[set], false})
+		}
+	}
+	set, err := s.makeSet(func(b *diagram.Builder) diagram.Ref { return satisfy(b, demands, known) })
+	if err != nil {
+		return Set{}, fmt.Errorf("comparing languages with that of %s: %w", s.Label(g), err)
+	}
+	return set, nil
+}
+
+// satisfy conjoins demands. It first fills in every value that one of them
+// forces: hundreds of demands over scattered parameters would explode if
+// conjoined as they stand, although they leave only a few parameters free.
+func satisfy(b *diagram.Builder, demands []demand, known diagram.Cube) diagram.Ref {
+	for {
+		before := known
+		var open []diagram.Ref
+		unmet := demands[:0]
+		for _, d := range demands {
+			rest := b.ImportGiven(d.set, known)
+			if !d.in {
+				rest = b.Apply(diagram.Unless, diagram.One, rest)
+			}
+			if rest != diagram.One {
+				unmet, open = append(unmet, d), append(open, rest)
+				known = known.Meet(b.Export(rest).Forced())
+			}
+		}
+		if demands = unmet; known == before || b.Err() != nil {
+			all := diagram.One
+			for _, rest := range open {
+				all = b.Apply(diagram.Times, all, rest)
+			}
+			return b.Apply(diagram.Times, all, b.Union(known))
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package system
+
+import (
+	"math/rand/v2"
+
+	"github.com/paramlearn/paramlearn/internal/diagram"
+)
+
+// MinP is how near a parameter's probability may come to 0 or 1. It keeps
+// every legal grammar possible, so a learner can recover from any mistake.
+const MinP = 1e-9
+
+// Clamp returns p, or the nearer bound if p is outside [MinP, 1 − MinP].
+func Clamp(p float64) float64 {
+	// Not min and max, whose care for NaN and −0 is slow.
+	if p < MinP {
+		return MinP
+	}
+	if p > 1-MinP {
+		return 1 - MinP
+	}
+	return p
+}
+
+// A Product is a [Belief] with one number a parameter. A grammar's probability
+// is the product of P[i] or 1 − P[i], renormalised over the legal grammars.
+// It holds scratch memory, so each goroutine needs its own.
+type Product struct {
+	// P is for learners to change, in place and within the bounds of [Clamp].
+	P []float64
+
+	system    *System
+	chances   diagram.Chances // the memory behind P
+	credit    []float64
+	workspace diagram.Workspace
+}
+
+// NewProduct returns the belief that holds all legal grammars equally likely.
+func (s *System) NewProduct() *Product {
+	b := &Product{system: s, credit: make([]float64, len(s.Params), MaxParameters)}
+	for i := range b.chances {
+		b.chances[i] = .5
+	}
+	b.P = b.chances[:len(s.Params)]
+	return b
+}
+
+// Credit returns each parameter's credit or blame for a datum: its posterior
+// probability of being 1, less its prior. The next call reuses the slice.
+func (b *Product) Credit(l *Likelihood, d Datum) ([]float64, error) {
+	contrast, err := l.contrast(d)
+	if err != nil {
+		return nil, err
+	}
+	contrast.Shift(&b.chances, &b.workspace, b.credit)
+	if l.noise > 0 {
+		// Noise is as likely under every grammar, so it only dilutes the credit.
+		signal := float64((1 - l.noise) * contrast.Ratio(&b.chances, &b.workspace))
+		genuine := signal / (signal + l.floors[b.system.InputOf[d]])
+		for i := range b.credit {
+			b.credit[i] *= genuine
+		}
+	}
+	return b.credit, nil
+}
+
+// Prior implements [Belief]. It is P itself when every grammar is legal.
+func (b *Product) Prior(prior []float64) {
+	b.system.legality.prior.Shift(&b.chances, &b.workspace, prior)
+	for i, p := range b.P {
+		prior[i] = min(max(p+prior[i], 0), 1)
+	}
+}
+
+// Expect implements [Belief].
+func (b *Product) Expect(score *Score) float64 {
+	score.circuit.Evaluate(&b.chances, &b.workspace)
+	mean := 0.0
+	for i := range score.terms {
+		mean += float64(score.terms[i].weight * score.circuit.Ratio(&b.workspace, 2*i, 2*i+1))
+	}
+	return snap(mean)
+}
+
+// Best implements [Belief].
+func (b *Product) Best() Grammar {
+	return Grammar(b.system.legality.draw.Likeliest(&b.chances, len(b.P)))
+}
+
+// Draw returns a legal grammar with its probability under the belief, however
+// rare legal grammars are under the plain product.
+func (b *Product) Draw(random *rand.Rand) Grammar {
+	var g Grammar
+	for i, p := range b.P {
+		if random.Float64() < p {
+			g = g.Flip(i)
+		}
+	}
+	return b.redraw(&b.system.legality.draw, g, random)
+}
+
+// DrawWith is like Draw, among the grammars that have a datum.
+func (b *Product) DrawWith(d Datum, random *rand.Rand) Grammar {
+	s := b.system
+	set := &s.sets[s.SetOf[d]]
+	set.compile.Do(func() {
+		builder := diagram.NewBuilder(s.Order)
+		set.draw, set.scope = new(builder.Circuit(builder.Import(set.Diagram))), s.legality.scope(set.Support())
+	})
+	// The set settles legality within its scope, and is independent of the rest.
+	g := b.Draw(random)
+	for i := range diagram.Variables(set.scope) {
+		if (random.Float64() < b.P[i]) != (g.Value(i) == 1) {
+			g = g.Flip(i)
+		}
+	}
+	return b.redraw(set.draw, g, random)
+}
+
+// redraw makes a draw from the plain product into one from a set.
+func (b *Product) redraw(set *diagram.Circuit, g Grammar, random *rand.Rand) Grammar {
+	set.Evaluate(&b.chances, &b.workspace)
+	return Grammar(set.Draw(&b.chances, &b.workspace, uint64(g), random.Float64))
+}

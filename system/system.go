@@ -1,0 +1,188 @@
+// Package system models a parametric system: its grammars, their languages,
+// and beliefs about which grammar is right.
+//
+// [Compile] turns a [Definition] into an immutable [System], which any number
+// of goroutines may share. The packages beneath this one read definitions from
+// scripts and tables. Nothing here lists the 2^n grammars unless asked to:
+// every set of grammars is a decision diagram.
+//
+// A [Belief] is a probability distribution over the legal grammars. [Product],
+// the usual kind, computes a datum's credit and blame under a [Likelihood].
+// A [Score] is something to measure a belief by.
+package system
+
+import (
+	"maps"
+	"slices"
+	"sort"
+	"sync"
+
+	"github.com/paramlearn/paramlearn/internal/diagram"
+)
+
+// A Datum is an (input, output) pair that some legal grammar generates. A
+// system numbers its data from 0, by declared input and then bytewise by output.
+type Datum int32
+
+// A System is a compiled [Definition].
+type System struct {
+	compiled
+
+	legality *Legality
+	sets     []dataSet
+	forced   []diagram.Cube // by set; apart from sets so that scanning them is quick
+	classes  []class
+	classOf  []int32 // by datum
+	builders sync.Pool
+
+	truthTable func() *TruthTable
+	sizes      func() ([]diagram.Diagram, error)
+	contrasts  [2]func() lazyContrasts // by Mode
+}
+
+// compiled is the part of a System that is stored; the rest is derived from it.
+type compiled struct {
+	Params      []string
+	InputLabels []string
+	Hidden      bool
+	Named       map[string]Grammar
+	Order       []int
+	LegalSet    diagram.Diagram
+
+	// Sets are the distinct sets of grammars that have a datum. Each leaves out
+	// the independent parts of LegalSet that the datum has no bearing on, so it
+	// means nothing on illegal grammars.
+	Sets []diagram.Diagram
+
+	// By datum:
+	InputOf     []int32
+	Outputs     []string
+	SetOf       []int32
+	Frequencies []float64 // nil if unweighted
+}
+
+type dataSet struct {
+	diagram.Diagram
+	data []Datum
+
+	// For drawing from the set, which few learners do:
+	compile sync.Once
+	draw    *diagram.Circuit
+	scope   uint64
+}
+
+// A class is the data that share an input and a set, and so a likelihood.
+type class struct{ input, set int32 }
+
+func newSystem(c compiled) (*System, error) {
+	legality, err := newLegality(c.Order, c.LegalSet)
+	if err != nil {
+		return nil, err
+	}
+	s := &System{compiled: c, legality: legality, classOf: make([]int32, len(c.SetOf))}
+	s.sets, s.forced = make([]dataSet, len(c.Sets)), make([]diagram.Cube, len(c.Sets))
+	latest := make([]int32, len(c.Sets)) // 1 + the set's class under the latest input that used it
+	for i, set := range c.Sets {
+		s.sets[i].Diagram, s.forced[i] = set, set.Forced()
+	}
+	for d, set := range c.SetOf {
+		s.sets[set].data = append(s.sets[set].data, Datum(d))
+		if latest[set] == 0 || s.classes[latest[set]-1].input != c.InputOf[d] {
+			s.classes = append(s.classes, class{c.InputOf[d], set})
+			latest[set] = int32(len(s.classes))
+		}
+		s.classOf[d] = latest[set] - 1
+	}
+	s.truthTable = sync.OnceValue(s.tabulate)
+	s.sizes = sync.OnceValues(s.countOutputs)
+	for mode := range s.contrasts {
+		s.contrasts[mode] = sync.OnceValue(func() lazyContrasts { return make(lazyContrasts, len(s.classes)) })
+	}
+	return s, nil
+}
+
+// build lends f an empty Builder, and reports whether it had room enough.
+func (s *System) build(f func(*diagram.Builder)) error {
+	b, ok := s.builders.Get().(*diagram.Builder)
+	if !ok {
+		b = diagram.NewBuilder(s.Order)
+	}
+	defer s.builders.Put(b)
+	defer b.Reset()
+	f(b)
+	return b.Err()
+}
+
+// Parameters returns the parameters' names. The caller must not change them.
+func (s *System) Parameters() []string { return s.Params }
+
+// Inputs returns the inputs' labels: just "" if inputs are hidden. The caller
+// must not change them.
+func (s *System) Inputs() []string { return s.InputLabels }
+
+// InputsHidden reports whether a datum is only its output.
+func (s *System) InputsHidden() bool { return s.Hidden }
+
+// Names returns the grammars that have names.
+func (s *System) Names() map[string]Grammar { return maps.Clone(s.Named) }
+
+// Label returns a grammar's label, such as g011.
+func (s *System) Label(g Grammar) string { return g.Label(len(s.Params)) }
+
+// Len returns the number of data.
+func (s *System) Len() int { return len(s.Outputs) }
+
+// Input returns the label of a datum's input.
+func (s *System) Input(d Datum) string { return s.InputLabels[s.InputOf[d]] }
+
+// InputIndex returns the place of a datum's input among [System.Inputs].
+func (s *System) InputIndex(d Datum) int { return int(s.InputOf[d]) }
+
+// Output returns a datum's output.
+func (s *System) Output(d Datum) string { return s.Outputs[d] }
+
+// Weighted reports whether the definition gave frequencies.
+func (s *System) Weighted() bool { return s.Frequencies != nil }
+
+// Frequency returns how common a datum is: 1 unless the system is weighted.
+func (s *System) Frequency(d Datum) float64 {
+	if !s.Weighted() {
+		return 1
+	}
+	return s.Frequencies[d]
+}
+
+// DataOf returns the range of the data whose input has the given index.
+func (s *System) DataOf(input int) (first, end Datum) {
+	start := func(input int) Datum {
+		return Datum(sort.Search(s.Len(), func(d int) bool { return int(s.InputOf[d]) >= input }))
+	}
+	return start(input), start(input + 1)
+}
+
+// Find returns the datum with an input, given by index, and an output.
+func (s *System) Find(input int, output string) (Datum, bool) {
+	first, end := s.DataOf(input)
+	i, found := slices.BinarySearch(s.Outputs[first:end], output)
+	return first + Datum(i), found
+}
+
+// Class numbers the data so that those with one number have the same input and
+// the same grammars, and are therefore alike to every learner.
+func (s *System) Class(d Datum) int { return int(s.classOf[d]) }
+
+// Classes returns the number of classes.
+func (s *System) Classes() int { return len(s.classes) }
+
+// Legal returns the set of legal grammars.
+func (s *System) Legal() Set { return Set{s, s.LegalSet} }
+
+// IsLegal reports whether a grammar is legal.
+func (s *System) IsLegal(g Grammar) bool { return s.Legal().Contains(g) }
+
+// Has reports whether a legal grammar has a datum.
+func (s *System) Has(g Grammar, d Datum) bool { return s.inSet(g, int(s.SetOf[d])) }
+
+func (s *System) inSet(g Grammar, set int) bool {
+	return s.forced[set].Contains(uint64(g)) && s.sets[set].At(uint64(g)) != 0
+}

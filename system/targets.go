@@ -1,0 +1,178 @@
+package system
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/spell"
+)
+
+// Targets returns the grammars that a comma-separated list names, each once
+// and in the order named. An item is one of:
+//
+//	g011 or 011   a label
+//	english       a name
+//	id:611        the label read as a binary number
+//	ns=1:whm=0    every legal grammar with those values
+//	all           every legal grammar
+//	distinct      the first grammar of each language
+//	random:N      N different legal grammars, drawn uniformly by the seed
+func (s *System) Targets(list string, seed uint64) ([]Grammar, error) {
+	var targets []Grammar
+	seen := map[Grammar]bool{}
+	for item := range strings.SplitSeq(list, ",") {
+		item = strings.TrimSpace(item)
+		grammars, err := s.resolve(item, seed)
+		if err != nil {
+			return nil, fmt.Errorf("target %q: %w", item, err)
+		}
+		for _, g := range grammars {
+			if !seen[g] {
+				seen[g], targets = true, append(targets, g)
+			}
+		}
+	}
+	return targets, nil
+}
+
+func (s *System) resolve(item string, seed uint64) ([]Grammar, error) {
+	_, named := s.Named[item]
+	count, random := strings.CutPrefix(item, "random:")
+	switch {
+	case named:
+	case item == "all":
+		return listTargets(s.Legal())
+	case item == "distinct":
+		return s.distinct()
+	case random:
+		return s.random(count, seed)
+	case strings.Contains(item, "="):
+		return s.matching(item)
+	}
+	g, err := s.parseGrammar(item)
+	return []Grammar{g}, err
+}
+
+// Grammar returns the legal grammar with a name, a label, or an id as in id:611.
+func (s *System) Grammar(text string) (Grammar, error) {
+	g, err := s.parseGrammar(text)
+	if err != nil {
+		return 0, fmt.Errorf("grammar %q: %w", text, err)
+	}
+	return g, nil
+}
+
+func (s *System) parseGrammar(text string) (Grammar, error) {
+	if g, named := s.Named[text]; named {
+		return g, nil
+	}
+	n := len(s.Params)
+	digits := strings.TrimPrefix(text, "g")
+	var id uint64
+	switch decimal, isID := strings.CutPrefix(text, "id:"); {
+	case isID:
+		var err error
+		if id, err = strconv.ParseUint(decimal, 10, 64); err != nil || id>>n != 0 {
+			return 0, fmt.Errorf("an id is a whole number from 0 to %d", uint64(1)<<n-1)
+		}
+	case digits == "" || strings.Trim(digits, "0123456789") != "":
+		known := append(slices.Sorted(maps.Keys(s.Named)), "all", "distinct", "random:N", "id:N", s.Label(s.NewProduct().Best()))
+		return 0, fmt.Errorf("no grammar has that name; %s", spell.Hint(text, known))
+	case strings.Trim(digits, "01") != "":
+		return 0, fmt.Errorf("a label has only the digits 0 and 1; for a decimal id write id:%s", digits)
+	case len(digits) != n:
+		return 0, fmt.Errorf("it has %d digits, but a label has one for each of the %d parameters (%s)", len(digits), n, strings.Join(s.Params, " "))
+	default:
+		id, _ = strconv.ParseUint(digits, 2, 64)
+	}
+	g := GrammarFromID(id, n)
+	if !s.IsLegal(g) {
+		return 0, fmt.Errorf("%s is not a legal grammar; one of the nearest that is legal is %s", s.Label(g), s.Label(s.nearestLegal(g)))
+	}
+	return g, nil
+}
+
+func (s *System) nearestLegal(g Grammar) Grammar {
+	leaning := s.NewProduct()
+	for i := range leaning.P {
+		leaning.P[i] = .25 + float64(g.Value(i))/2
+	}
+	return leaning.Best()
+}
+
+func listTargets(set Set) ([]Grammar, error) {
+	all, err := set.All()
+	if err != nil {
+		return nil, fmt.Errorf("%w; take a sample with --target random:100, or name the targets", err)
+	}
+	return all, nil
+}
+
+func (s *System) distinct() (first []Grammar, err error) {
+	all, err := listTargets(s.Legal())
+	if err != nil {
+		return nil, err
+	}
+	seen := map[Grammar]bool{}
+	for _, g := range all {
+		if seen[g] {
+			continue
+		}
+		equivalents, err := s.Equivalents(g)
+		if err != nil {
+			return nil, err
+		}
+		same, _ := equivalents.All() // no more than all
+		for _, other := range same {
+			seen[other] = true
+		}
+		first = append(first, g)
+	}
+	return first, nil
+}
+
+func (s *System) random(count string, seed uint64) (drawn []Grammar, err error) {
+	most := int(min(s.Legal().Count(), MaxListed))
+	n, err := strconv.Atoi(count)
+	if err != nil || n < 1 || n > most {
+		return nil, fmt.Errorf("N in random:N is a whole number from 1 to %d", most)
+	}
+	const stream = 0x7461726765747321 // apart from the streams of runs
+	random, uniform, seen := rand.New(rand.NewPCG(seed, stream)), s.NewProduct(), map[Grammar]bool{}
+	for len(drawn) < n {
+		if g := uniform.Draw(random); !seen[g] {
+			seen[g], drawn = true, append(drawn, g)
+		}
+	}
+	return drawn, nil
+}
+
+func (s *System) matching(item string) ([]Grammar, error) {
+	var wanted Partial
+	for setting := range strings.SplitSeq(item, ":") {
+		name, value, _ := strings.Cut(setting, "=")
+		parameter := slices.Index(s.Params, name)
+		switch {
+		case parameter < 0:
+			return nil, fmt.Errorf("there is no parameter %q; %s", name, spell.Hint(name, s.Params))
+		case value != "0" && value != "1":
+			return nil, fmt.Errorf("write %s=0 or %s=1", name, name)
+		case wanted.Decided.Value(parameter) == 1:
+			return nil, fmt.Errorf("%s is given twice; keep one", name)
+		}
+		wanted = wanted.With(parameter, int(value[0]-'0'))
+	}
+	set, err := s.Legal().Matching(wanted)
+	if err != nil {
+		return nil, err
+	}
+	if set.Count() == 0 {
+		return nil, errors.New("no legal grammar has those values; drop or change one")
+	}
+	return listTargets(set)
+}
