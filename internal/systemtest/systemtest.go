@@ -1,0 +1,173 @@
+// Package systemtest makes small random systems, and answers questions about
+// them by enumeration, for tests to check the engine against.
+package systemtest
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// A Case is a compiled system beside its languages as read off its definition.
+type Case struct {
+	*system.System
+	Definition *system.Definition
+	// Legals lists the legal grammars in order of label.
+	Legals []system.Grammar
+	// Outputs holds each legal grammar's outputs, by the system's inputs.
+	Outputs map[system.Grammar][][]string
+}
+
+// Random returns a system of up to 7 parameters, usually with illegal
+// grammars, several outputs for an input, and inputs with none.
+func Random(tb testing.TB, random *rand.Rand) *Case {
+	tb.Helper()
+	for {
+		n := 1 + random.IntN(7)
+		def := &system.Definition{HideInputs: random.IntN(3) == 0}
+		for i := range n {
+			def.Parameters = append(def.Parameters, fmt.Sprint("p", i))
+		}
+		for range random.IntN(3) {
+			def.Legal = append(def.Legal, partials(random, n, 2+random.IntN(2), 1))
+		}
+		for input := range 1 + random.IntN(4) {
+			def.Inputs = append(def.Inputs, fmt.Sprint("i", input))
+			for range random.IntN(6) {
+				def.Mappings = append(def.Mappings, system.Mapping{
+					Input: input, Output: fmt.Sprint("o", random.IntN(6)), Grammars: partials(random, n, 1+random.IntN(3), 4),
+				})
+			}
+		}
+		if c := enumerate(def); slices.ContainsFunc(c.Legals, c.speaks) {
+			return Compile(tb, def)
+		}
+	}
+}
+
+// Compile compiles and enumerates a definition.
+func Compile(tb testing.TB, def *system.Definition) *Case {
+	tb.Helper()
+	c := enumerate(def)
+	var err error
+	if c.System, err = system.Compile(tb.Context(), def); err != nil {
+		tb.Fatal(err)
+	}
+	return c
+}
+
+func partials(random *rand.Rand, n, count, decided int) []system.Partial {
+	list := make([]system.Partial, count)
+	for i := range list {
+		for _, parameter := range random.Perm(n)[:1+random.IntN(min(n, decided))] {
+			list[i] = list[i].With(parameter, random.IntN(2))
+		}
+	}
+	return list
+}
+
+func enumerate(def *system.Definition) *Case {
+	c := &Case{Definition: def, Outputs: map[system.Grammar][][]string{}}
+	for id := range uint64(1) << len(def.Parameters) {
+		g := system.GrammarFromID(id, len(def.Parameters))
+		covers := func(list []system.Partial) bool {
+			return slices.ContainsFunc(list, func(p system.Partial) bool { return p.Contains(g) })
+		}
+		if slices.ContainsFunc(def.Legal, func(constraint []system.Partial) bool { return !covers(constraint) }) {
+			continue
+		}
+		outputs := make([][]string, len(def.Inputs))
+		for _, m := range def.Mappings {
+			if def.HideInputs {
+				m.Input = 0
+			}
+			if covers(m.Grammars) && !slices.Contains(outputs[m.Input], m.Output) {
+				outputs[m.Input] = append(outputs[m.Input], m.Output)
+			}
+		}
+		c.Legals, c.Outputs[g] = append(c.Legals, g), outputs
+	}
+	return c
+}
+
+func (c *Case) speaks(g system.Grammar) bool { return len(slices.Concat(c.Outputs[g]...)) > 0 }
+
+// Speakers returns the legal grammars that have data.
+func (c *Case) Speakers() []system.Grammar {
+	return slices.DeleteFunc(slices.Clone(c.Legals), func(g system.Grammar) bool { return !c.speaks(g) })
+}
+
+// Generates reports whether a grammar has a datum.
+func (c *Case) Generates(g system.Grammar, d system.Datum) bool {
+	return c.Outputs[g] != nil && slices.Contains(c.Outputs[g][c.InputIndex(d)], c.Output(d))
+}
+
+// Data returns a grammar's language.
+func (c *Case) Data(g system.Grammar) (language []system.Datum) {
+	for d := range system.Datum(c.Len()) {
+		if c.Generates(g, d) {
+			language = append(language, d)
+		}
+	}
+	return language
+}
+
+// L returns the likelihood of a datum as a function of the grammar.
+func (c *Case) L(d system.Datum, mode system.Mode, noise float64) func(system.Grammar) float64 {
+	outputs := 0.0
+	for other := range system.Datum(c.Len()) {
+		if c.Input(other) == c.Input(d) {
+			outputs++
+		}
+	}
+	return func(g system.Grammar) float64 {
+		l := 0.0
+		if c.Generates(g, d) {
+			if l = 1; mode == system.Generate {
+				l /= float64(len(c.Outputs[g][c.InputIndex(d)]))
+			}
+		}
+		return (1-noise)*l + noise/outputs
+	}
+}
+
+// Chance returns a grammar's probability under the plain product.
+func Chance(p []float64, g system.Grammar) float64 {
+	chance := 1.0
+	for i, p1 := range p {
+		chance *= [2]float64{1 - p1, p1}[g.Value(i)]
+	}
+	return chance
+}
+
+// Mean returns the mean of f over the legal grammars under the belief p.
+func (c *Case) Mean(p []float64, f func(system.Grammar) float64) float64 {
+	var sum, total float64
+	for _, g := range c.Legals {
+		sum, total = sum+Chance(p, g)*f(g), total+Chance(p, g)
+	}
+	return sum / total
+}
+
+// Marginals returns each parameter's probability of being 1 when the belief p
+// is weighted by f. A nil f gives the prior.
+func (c *Case) Marginals(p []float64, f func(system.Grammar) float64) []float64 {
+	if f == nil {
+		f = func(system.Grammar) float64 { return 1 }
+	}
+	marginals := make([]float64, len(p))
+	for i := range marginals {
+		marginals[i] = c.Mean(p, func(g system.Grammar) float64 { return f(g) * float64(g.Value(i)) }) / c.Mean(p, f)
+	}
+	return marginals
+}
+
+// RandomBelief fills p with probabilities, some of them at the bounds.
+func RandomBelief(random *rand.Rand, p []float64) {
+	for i := range p {
+		p[i] = system.Clamp([]float64{0, 1, .5, random.Float64(), random.Float64(), random.Float64()}[random.IntN(6)])
+	}
+}
