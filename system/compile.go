@@ -79,13 +79,8 @@ func Compile(ctx context.Context, def *Definition) (*System, error) {
 }
 
 func (def *Definition) check() error {
-	if n := len(def.Parameters); n == 0 || n > MaxParameters {
-		return fmt.Errorf("there are %d parameters; a system has from 1 to %d", n, MaxParameters)
-	}
-	for i, name := range def.Parameters {
-		if slices.Contains(def.Parameters[:i], name) {
-			return fmt.Errorf("two parameters are named %q; rename one", name)
-		}
+	if err := CheckParameters(def.Parameters); err != nil {
+		return err
 	}
 	for _, m := range def.Mappings {
 		if m.Input < 0 || m.Input >= len(def.Inputs) {

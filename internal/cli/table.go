@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paramlearn/paramlearn/system/table"
+)
+
+func newTable() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "table SYSTEM",
+		Short: "Print what each grammar generates",
+		Long: `Print a system's typology as a tidy table: a 0/1 column for each parameter,
+the input (unless inputs are hidden) and the output. The table is itself a
+SYSTEM, and gives the same results as the one that it came from.
+
+SYSTEM is a built-in name, a Starlark script, a table, or - for standard input.`,
+		Example: `  paramlearn table cls3 --format text
+  paramlearn table colag --target english,japanese
+  paramlearn table mine.star > mine.csv`,
+		Args: oneSystem,
+	}
+	options, format := addSystemFlags(cmd), addFormatFlag(cmd, formatCSV)
+	targets := cmd.Flags().StringArray("target", []string{"all"}, "`grammars`: labels (g011), names, id:611, ns=1:whm=0, distinct, random:N or all")
+	seed := cmd.Flags().Uint64("seed", 1, "the seed of --target random:N")
+	cmd.Flags().IntVar(&options.Jobs, "jobs", 0, "workers that run a script (default: all cores)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, _, err := loadSystem(cmd, args[0], *options)
+		if err != nil {
+			return err
+		}
+		grammars, err := s.Targets(strings.Join(*targets, ","), *seed)
+		if err != nil {
+			return usage(err)
+		}
+		if *format == formatText {
+			return table.WriteText(cmd.Context(), cmd.OutOrStdout(), s, grammars)
+		}
+		return table.Write(cmd.Context(), cmd.OutOrStdout(), s, grammars)
+	}
+	return cmd
+}

@@ -1,0 +1,27 @@
+// Package builtin holds the systems that come with paramlearn. Each is an
+// ordinary script, to be read by package script or copied and changed.
+package builtin
+
+import (
+	"embed"
+	"strings"
+)
+
+//go:embed *.star
+var scripts embed.FS
+
+// Names lists the built-in systems, smallest first.
+func Names() []string { return []string{"cls3", "gw3", "cls4", "cls4-paper", "colag"} }
+
+// Source returns a built-in system's script, if there is one of that name.
+func Source(name string) ([]byte, bool) {
+	source, err := scripts.ReadFile(name + ".star")
+	return source, err == nil
+}
+
+// Description returns the comment on the first line of a built-in script.
+func Description(name string) string {
+	source, _ := Source(name)
+	line, _, _ := strings.Cut(string(source), "\n")
+	return strings.Trim(line, "# .\r")
+}

@@ -1,0 +1,37 @@
+# Four parameters, with verb movement and topics (Prickett et al. 2019), as in the talk's slides.
+
+parameters = [
+    "comp",  # 0: heads are last   1: heads are first
+    "vmove",  # 1: the finite verb moves to the front in every clause
+    "vmove_matrix",  # 1: it does so in matrix clauses, whatever vmove says
+    "topic",  # 1: the topic then moves to the front
+]
+
+def verb_moves(g, clause):
+    return g.vmove or (clause == "matrix" and g.vmove_matrix)
+
+inputs = [
+    struct(clause = clause, aux = aux, adverb = adverb, object = object, topic = topic)
+    for clause, aux, adverb, object in product(["matrix", "embedded"], [[], ["Aux"]], [[], ["A"]], [[], ["O"]])
+    for topic in ["S"] + object + adverb
+]
+
+def label(input):
+    tree = "{%sV}" % "".join(input.object)
+    for word in ["S"] + input.adverb + input.aux:
+        tree = "{%s%s}" % (word, tree)
+    return "%s topic=%s %s" % (tree, input.topic, input.clause)
+
+def phrase(g, head, complement):
+    return head + complement if g.comp else complement + head
+
+def front(word, words):
+    return [word] + [w for w in words if w != word]
+
+def generate(g, input):
+    words = phrase(g, input.aux, input.adverb + ["S"] + phrase(g, ["V"], input.object))
+    if verb_moves(g, input.clause):
+        words = front("Aux" if input.aux else "V", words)
+    if g.topic:
+        words = front(input.topic, words)
+    return " ".join(words)

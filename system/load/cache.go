@@ -1,0 +1,115 @@
+package load
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/paramlearn/paramlearn/internal/outdir"
+	"github.com/paramlearn/paramlearn/internal/version"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// The oldest entries are removed to keep the cache within these.
+const (
+	maxCacheEntries = 200
+	maxCacheBytes   = 1 << 30
+)
+
+// A cacheEntry is a file that holds a checksum and then a compiled system. The
+// cache only ever saves time, so its failures are all ignored.
+type cacheEntry struct {
+	dir string // empty if there is no cache
+	key string
+}
+
+func cacheEntryFor(s *Source, options Options) cacheEntry {
+	dir := os.Getenv("PARAMLEARN_CACHE")
+	if dir == "off" {
+		return cacheEntry{}
+	}
+	if dir == "" {
+		base, err := os.UserCacheDir()
+		if err != nil {
+			return cacheEntry{}
+		}
+		dir = filepath.Join(base, "paramlearn")
+	}
+	key := sha256.Sum256(fmt.Appendf(nil, "%s %s %x %t %q %q", version.Version, build(), s.digest, s.isScript, options.Inputs, options.Parameters))
+	return cacheEntry{dir, hex.EncodeToString(key[:16])}
+}
+
+// build tells apart programs that were built from different code under one version.
+func build() string {
+	path, _ := os.Executable()
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+}
+
+func (e cacheEntry) fileName() string { return e.key + ".system" }
+
+// checksum covers the key too, so that a file under the wrong name is no use.
+func (e cacheEntry) checksum(encoded []byte) []byte {
+	hash := sha256.New()
+	hash.Write([]byte(e.key))
+	hash.Write(encoded)
+	return hash.Sum(nil)
+}
+
+// read returns nil unless the entry is there and whole.
+func (e cacheEntry) read() *system.System {
+	if e.dir == "" {
+		return nil
+	}
+	contents, err := os.ReadFile(filepath.Join(e.dir, e.fileName()))
+	if err != nil || len(contents) < sha256.Size || !bytes.Equal(contents[:sha256.Size], e.checksum(contents[sha256.Size:])) {
+		return nil
+	}
+	compiled, err := system.Unmarshal(contents[sha256.Size:])
+	if err != nil {
+		return nil
+	}
+	return compiled
+}
+
+func (e cacheEntry) write(compiled *system.System) {
+	if e.dir == "" {
+		return
+	}
+	encoded, err := compiled.MarshalBinary()
+	if err == nil && outdir.Replace(e.dir, outdir.Files{e.fileName(): append(e.checksum(encoded), encoded...)}) == nil {
+		prune(e.dir)
+	}
+}
+
+// prune removes old entries, and those that a killed process left half-written.
+// It touches nothing else, since the folder may be one of the user's.
+func prune(dir string) {
+	ours := regexp.MustCompile(`^\.?[0-9a-f]{32}\.system(\.\w+` + regexp.QuoteMeta(outdir.PendingSuffix) + `)?$`)
+	entries, _ := os.ReadDir(dir)
+	var files []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && ours.MatchString(entry.Name()) {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	var size int64
+	for i, file := range files {
+		size += file.Size()
+		abandoned := filepath.Ext(file.Name()) == outdir.PendingSuffix && time.Since(file.ModTime()) > time.Hour
+		if abandoned || i >= maxCacheEntries || i > 0 && size > maxCacheBytes {
+			_ = os.Remove(filepath.Join(dir, file.Name()))
+		}
+	}
+}

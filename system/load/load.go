@@ -1,0 +1,110 @@
+// Package load turns the name of a built-in system, or the path of a script or
+// table, into a compiled system.
+//
+// Compiled systems are cached in the user's cache folder, or in the folder that
+// PARAMLEARN_CACHE names; "off" there turns the cache off.
+package load
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/paramlearn/paramlearn/system"
+	"github.com/paramlearn/paramlearn/system/script"
+	"github.com/paramlearn/paramlearn/system/table"
+)
+
+// Options are the settings of loading. The zero value is ready to use.
+type Options struct {
+	// Inputs is "shown", "hidden", or empty for the system's own choice.
+	Inputs string
+	// Parameters names those of a table that has no header.
+	Parameters []string
+	// Jobs is the number of workers; 0 means one for each core.
+	Jobs int
+	// Progress is told how much of the source has been read.
+	Progress func(done, total int)
+	// Print receives what a script prints.
+	Print func(message string)
+	// Stdin is what the path "-" reads; nil means the process's own.
+	Stdin io.Reader
+}
+
+// Check fails if the options are wrong whatever the system.
+func (o Options) Check() error {
+	if !slices.Contains([]string{"", "shown", "hidden"}, o.Inputs) {
+		return fmt.Errorf("--inputs cannot be %q; choose shown or hidden", o.Inputs)
+	}
+	if len(o.Parameters) > 0 {
+		if err := system.CheckParameters(o.Parameters); err != nil {
+			return fmt.Errorf("--parameters: %w", err)
+		}
+	}
+	return nil
+}
+
+// System is [Open] followed by [Source.Compile].
+func System(ctx context.Context, nameOrPath string, options Options) (*system.System, error) {
+	source, err := Open(nameOrPath, options.Stdin)
+	if err != nil {
+		return nil, err
+	}
+	return source.Compile(ctx, options)
+}
+
+// Compile returns the system that the source defines.
+func (s *Source) Compile(ctx context.Context, options Options) (*system.System, error) {
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	entry := cacheEntryFor(s, options)
+	if cached := entry.read(); cached != nil {
+		return cached, nil
+	}
+
+	// A script that prints is being debugged, and must run the next time too.
+	printed, show := false, options.Print
+	options.Print = func(message string) {
+		if printed = true; show != nil {
+			show(message)
+		}
+	}
+	definition, err := s.define(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if options.Inputs == "shown" && slices.Equal(definition.Inputs, []string{""}) {
+		return nil, fmt.Errorf("%s has no inputs to show; leave out --inputs shown", s.name)
+	}
+	if options.Inputs != "" {
+		definition.HideInputs = options.Inputs == "hidden"
+	}
+	compiled, err := system.Compile(ctx, definition)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.name, err)
+	}
+	if !printed {
+		entry.write(compiled)
+	}
+	return compiled, nil
+}
+
+func (s *Source) define(ctx context.Context, options Options) (definition *system.Definition, err error) {
+	if !s.isScript {
+		err = s.read(options.Progress, func(in io.Reader) error {
+			definition, err = table.Read(ctx, s.name, in, options.Parameters)
+			return err
+		})
+		return definition, err
+	}
+	definition, err = script.Read(ctx, s.name, s.contents, script.Options{Jobs: options.Jobs, Progress: options.Progress, Print: options.Print})
+	if err == nil && len(options.Parameters) > 0 && !slices.Equal(options.Parameters, definition.Parameters) {
+		return nil, fmt.Errorf("%s names its own parameters; leave out --parameters", s.name)
+	}
+	return definition, err
+}

@@ -1,0 +1,227 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+	"go.starlark.net/starlark"
+
+	"github.com/paramlearn/paramlearn/internal/spell"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+const maxInputs = 1_000_000
+
+// declarations are a script's globals, checked, and the definition so far.
+type declarations struct {
+	*program
+	system.Definition
+	globals   starlark.StringDict
+	positions map[string]int // of each parameter
+
+	inputs                     []starlark.Value
+	generate, label, frequency starlark.Callable
+	bans                       []starlark.Callable
+}
+
+// declare runs the top level of a script.
+func declare(w *worker) (*declarations, error) {
+	globals, err := w.runTopLevel()
+	if err != nil {
+		return nil, err
+	}
+	d := &declarations{program: w.program, globals: globals}
+	for _, step := range []func() error{d.checkSpelling, d.readParameters, d.readFunctions, d.readLegal, d.readNames, d.readHiding} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return d, d.readInputs(w)
+}
+
+// checkSpelling refuses a global that nothing uses and that looks like an
+// optional one, since ignoring it would silently give another system.
+func (d *declarations) checkSpelling() error {
+	optional := map[string][]string{
+		"legal": {"function", "list"}, "names": {"dict"}, "hide_inputs": {"bool"}, "label": {"function"}, "frequency": {"function"},
+	}
+	for _, global := range d.globals.Keys() {
+		for meant, types := range optional {
+			if len(d.mentions[global]) == 1 && !d.globals.Has(meant) && slices.Contains(types, d.globals[global].Type()) &&
+				levenshtein.ComputeDistance(strings.ToLower(global), meant) <= 1+len(meant)/4 {
+				return d.errorAbout(global, "%s is never used; did you mean %q? If not, remove it", global, meant)
+			}
+		}
+	}
+	return nil
+}
+
+// list returns the items of a global that must be a list with something in it.
+func (d *declarations) list(global, example string) ([]starlark.Value, error) {
+	value, ok := d.globals[global]
+	if !ok {
+		return nil, fmt.Errorf("%s does not define %s; add a line such as %s = %s", d.name, global, global, example)
+	}
+	items, ok := value.(starlark.Iterable)
+	if !ok || starlark.Len(value) == 0 {
+		return nil, d.errorAbout(global, "%s is %s; it must be a list such as %s", global, brief(value), example)
+	}
+	return slices.Collect(starlark.Elements(items)), nil
+}
+
+func (d *declarations) readParameters() error {
+	items, err := d.list("parameters", `["comp", "v2"]`)
+	if err != nil {
+		return err
+	}
+	d.positions = map[string]int{}
+	for i, item := range items {
+		name, ok := item.(starlark.String)
+		if !ok {
+			return d.errorAbout("parameters", "parameters holds %s; each one is a name in quotes", brief(item))
+		}
+		d.Parameters = append(d.Parameters, string(name))
+		d.positions[string(name)] = i
+	}
+	if err := system.CheckParameters(d.Parameters); err != nil {
+		return d.errorAbout("parameters", "%v", err)
+	}
+	return nil
+}
+
+// function checks a value that is to be called with the given arguments.
+func (d *declarations) function(global string, value starlark.Value, arguments ...string) (starlark.Callable, error) {
+	if value == nil {
+		return nil, nil //nolint:nilnil // the function is optional
+	}
+	callable, ok := value.(starlark.Callable)
+	if defined, isDefined := value.(*starlark.Function); isDefined && !defined.HasVarargs() {
+		n := len(arguments)
+		ok = defined.NumParams() == n || defined.NumParams() > n && (defined.ParamDefault(n) != nil || defined.HasKwargs())
+	}
+	if !ok {
+		return nil, d.errorAbout(global, "%s must be a function of (%s)", global, strings.Join(arguments, ", "))
+	}
+	return callable, nil
+}
+
+func (d *declarations) readFunctions() (err error) {
+	if !d.globals.Has("generate") {
+		return fmt.Errorf("%s does not define generate; add def generate(g, input), which returns the input's outputs", d.name)
+	}
+	if d.generate, err = d.function("generate", d.globals["generate"], "g", "input"); err != nil {
+		return err
+	}
+	if d.label, err = d.function("label", d.globals["label"], "input"); err != nil {
+		return err
+	}
+	d.frequency, err = d.function("frequency", d.globals["frequency"], "input", "output")
+	d.Weighted = d.frequency != nil
+	return err
+}
+
+func (d *declarations) readLegal() error {
+	value, ok := d.globals["legal"]
+	if !ok {
+		return nil
+	}
+	items, ok := value.(starlark.Iterable)
+	if !ok {
+		items = starlark.Tuple{value}
+	}
+	for item := range starlark.Elements(items) {
+		ban, err := d.function("legal", item, "g")
+		if err != nil {
+			return fmt.Errorf("%w, or a list of them", err)
+		}
+		d.bans = append(d.bans, ban)
+	}
+	return nil
+}
+
+func (d *declarations) readNames() error {
+	value, ok := d.globals["names"]
+	if !ok {
+		return nil
+	}
+	malformed := func(part starlark.Value) error {
+		return d.errorAbout("names", `names cannot hold %s; write names = {"english": {%q: 1}}`, brief(part), d.Parameters[0])
+	}
+	names, ok := value.(*starlark.Dict)
+	if !ok {
+		return malformed(value)
+	}
+	d.Names = map[string]system.Grammar{}
+	for key, value := range names.Entries() {
+		name, isString := key.(starlark.String)
+		settings, isDict := value.(*starlark.Dict)
+		if !isString || !isDict {
+			return malformed(starlark.Tuple{key, value})
+		}
+		var g system.Grammar
+		for key, value := range settings.Entries() {
+			parameter, _ := starlark.AsString(key)
+			position, ok := d.positions[parameter]
+			if !ok {
+				return d.errorAbout("names", "%s sets %s, which is not a parameter; %s", name, brief(key), spell.Hint(parameter, d.Parameters))
+			}
+			switch value.String() {
+			case "1", "True":
+				g = g.Flip(position)
+			case "0", "False":
+			default:
+				return d.errorAbout("names", "%s sets %s to %s; use 0 or 1", name, parameter, brief(value))
+			}
+		}
+		d.Names[string(name)] = g
+	}
+	return nil
+}
+
+func (d *declarations) readHiding() error {
+	value, declared := d.globals["hide_inputs"]
+	hide, ok := value.(starlark.Bool)
+	if declared && !ok {
+		return d.errorAbout("hide_inputs", "hide_inputs is %s; use True or False", brief(value))
+	}
+	d.HideInputs = bool(hide)
+	return nil
+}
+
+func (d *declarations) readInputs(w *worker) (err error) {
+	if d.inputs, err = d.list("inputs", `["{S{V}}", "{S{OV}}"]`); err != nil {
+		return err
+	}
+	if len(d.inputs) > maxInputs {
+		return d.errorAbout("inputs", "there are %d inputs, and the limit is %d; leave out those that show nothing new", len(d.inputs), maxInputs)
+	}
+	labeller := d.label
+	if labeller == nil {
+		labeller, _ = starlark.Universe["str"].(starlark.Callable)
+	}
+	first := map[string]int{}
+	for i, input := range d.inputs {
+		result, err := w.call(labeller, input)
+		if err != nil {
+			return fmt.Errorf("%w\n  for inputs[%d]", err, i)
+		}
+		text, ok := result.(starlark.String)
+		label := strings.TrimSpace(string(text))
+		switch earlier, repeated := first[label]; {
+		case !ok:
+			return d.errorIn(labeller, "label returned %s for inputs[%d]; return a string", brief(result), i)
+		case !utf8.ValidString(label):
+			return d.errorIn(labeller, "the label %q holds part of a character; %s", label, bytesHint)
+		case label == "" && len(d.inputs) > 1:
+			return d.errorAbout("inputs", "inputs[%d] has an empty label; give it some text", i)
+		case repeated:
+			return d.errorAbout("inputs", "inputs[%d] and inputs[%d] are both labelled %q; remove one, or tell them apart in label(input)", earlier, i, label)
+		}
+		first[label] = i
+		d.Inputs = append(d.Inputs, label)
+	}
+	return nil
+}

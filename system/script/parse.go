@@ -1,0 +1,122 @@
+package script
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A program is a compiled script, with what messages need of its text.
+type program struct {
+	name     string
+	lines    []string
+	compiled *starlark.Program
+	// mentions lists where each name occurs.
+	mentions map[string][]syntax.Position
+}
+
+// Recognise reports whether the start of a file looks like a script.
+func Recognise(source []byte) bool {
+	text, _ := decode(source[:min(len(source), MaxBytes)]) // what is readable will do
+	return regexp.MustCompile(`(^|[\r\n])(parameters *= *[^\s=]|inputs *= *[\[(]|def +\w+\()`).Match(text)
+}
+
+func decode(source []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), source)
+	return text, err
+}
+
+func parse(name string, source []byte) (*program, error) {
+	if len(source) > MaxBytes {
+		return nil, fmt.Errorf("%s is over %d MB, the limit for a script; give long lists of data as a table", name, MaxBytes>>20)
+	}
+	text, err := decode(source)
+	if err != nil {
+		return nil, fmt.Errorf("%s:%d: this line is not UTF-8; save the script as UTF-8", name, 1+bytes.Count(text, []byte("\n")))
+	}
+	p := &program{
+		name:     name,
+		lines:    strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n"),
+		mentions: map[string][]syntax.Position{},
+	}
+	dialect := syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
+	file, err := dialect.Parse(name, text, 0)
+	if err == nil {
+		err = p.inspect(file)
+	}
+	if err == nil {
+		p.compiled, err = starlark.FileProgram(file, library().Has)
+	}
+	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
+		return nil, p.errorAt(list[0].Pos, withHint(list[0].Msg))
+	}
+	if fault, ok := errors.AsType[syntax.Error](err); ok {
+		return nil, p.errorAt(fault.Pos, fault.Msg+syntaxHint(p.line(fault.Pos)))
+	}
+	return p, err
+}
+
+// inspect notes the names in a file, refuses what would silently go wrong, and
+// guards what could explode.
+func (p *program) inspect(file *syntax.File) (err error) {
+	grammarNames := map[string]bool{"g": true}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Ident:
+			p.mentions[node.Name] = append(p.mentions[node.Name], node.NamePos)
+		case *syntax.LoadStmt:
+			err = p.errorAt(node.Load, "a script cannot load other files; paste their code in")
+		case *syntax.DefStmt:
+			if len(node.Params) > 0 && (node.Name.Name == "generate" || node.Name.Name == "legal") {
+				grammarNames[identifier(node.Params[0])] = true
+			}
+		case *syntax.BinaryExpr:
+			if node.Op != syntax.EQL && node.Op != syntax.NEQ {
+				break
+			}
+			for _, sides := range [][2]syntax.Expr{{node.X, node.Y}, {node.Y, node.X}} {
+				owner, constant := identifier(ownerOf(sides[0])), identifier(sides[1])
+				if owner != "" && grammarNames[owner] && (constant == "True" || constant == "False") {
+					err = p.errorAt(node.OpPos, "a parameter is 0 or 1, and in Starlark never equals "+constant+"; compare it with 0 or 1")
+				}
+			}
+		}
+		guard(node)
+		return err == nil
+	})
+	return err
+}
+
+// ownerOf returns the x of x.name or x[key].
+func ownerOf(e syntax.Expr) syntax.Expr {
+	switch e := e.(type) {
+	case *syntax.DotExpr:
+		return e.X
+	case *syntax.IndexExpr:
+		return e.X
+	}
+	return nil
+}
+
+func identifier(e syntax.Expr) string {
+	if ident, ok := e.(*syntax.Ident); ok {
+		return ident.Name
+	}
+	return ""
+}
+
+func (p *program) line(at syntax.Position) string {
+	if at.Line < 1 || int(at.Line) > len(p.lines) {
+		return ""
+	}
+	return strings.TrimSpace(p.lines[at.Line-1])
+}

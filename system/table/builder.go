@@ -1,0 +1,108 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// A builder gathers rows into a definition.
+//
+// Many data have the same grammars (CoLAG's 48,077 have 2,126 sets of them),
+// so the lists of grammars are kept as paths in a tree. When a grammar's rows
+// are together, equal lists are one path; at worst a row costs one link.
+type builder struct {
+	system.Definition
+	grammars       []system.Partial
+	grammarIndexes map[system.Partial]int32
+	grammar        int32 // of the current row
+
+	inputs  map[string]int
+	outputs []map[string]int32 // by input: each output's mapping
+	ends    []int32            // by mapping: the last link of its list
+	links   []link             // the first is the empty list
+}
+
+type link struct {
+	grammar, previous int32
+	latest            int32 // the link most recently added after this one
+}
+
+func newBuilder() *builder {
+	return &builder{
+		grammarIndexes: map[system.Partial]int32{},
+		grammar:        -1,
+		inputs:         map[string]int{},
+		links:          []link{{grammar: -1}},
+	}
+}
+
+// setGrammar makes g legal, and the grammar of the data that follow.
+func (b *builder) setGrammar(g system.Partial) {
+	if b.grammar >= 0 && b.grammars[b.grammar] == g {
+		return
+	}
+	index, ok := b.grammarIndexes[g]
+	if !ok {
+		index = int32(len(b.grammars))
+		b.grammarIndexes[g] = index
+		b.grammars = append(b.grammars, g)
+	}
+	b.grammar = index
+}
+
+// input returns the index of an input, declaring it if it is new.
+func (b *builder) input(label string) int {
+	if label == "" && len(b.Inputs) == 1 && b.Inputs[0] == "" {
+		return 0
+	}
+	index, ok := b.inputs[label]
+	if !ok {
+		label, index = strings.Clone(label), len(b.Inputs)
+		b.inputs[label] = index
+		b.Inputs = append(b.Inputs, label)
+		b.outputs = append(b.outputs, map[string]int32{})
+	}
+	return index
+}
+
+// addDatum gives a datum to the current grammar.
+func (b *builder) addDatum(input int, output string) (mapping int32, isNew bool) {
+	mapping, known := b.outputs[input][output]
+	if !known {
+		output, mapping = strings.Clone(output), int32(len(b.Mappings))
+		b.outputs[input][output] = mapping
+		b.Mappings = append(b.Mappings, system.Mapping{Input: input, Output: output})
+		b.ends = append(b.ends, 0)
+	}
+	end := b.ends[mapping]
+	if b.links[end].grammar != b.grammar {
+		if latest := b.links[end].latest; b.links[latest].grammar != b.grammar {
+			b.links[end].latest = int32(len(b.links))
+			b.links = append(b.links, link{grammar: b.grammar, previous: end})
+		}
+		b.ends[mapping] = b.links[end].latest
+	}
+	return mapping, !known
+}
+
+func (b *builder) finish() *system.Definition {
+	lists := map[int32][]system.Partial{}
+	var list []system.Partial
+	for mapping, end := range b.ends {
+		if lists[end] == nil {
+			list = list[:0]
+			for at := end; at != 0; at = b.links[at].previous {
+				list = append(list, b.grammars[b.links[at].grammar])
+			}
+			slices.Reverse(list)
+			lists[end] = slices.Clone(list)
+		}
+		b.Mappings[mapping].Grammars = lists[end]
+	}
+	definition := b.Definition
+	definition.Legal = [][]system.Partial{b.grammars}
+	definition.HideInputs = slices.Equal(b.Inputs, []string{""})
+	return &definition
+}

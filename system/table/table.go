@@ -1,0 +1,100 @@
+// Package table reads a system from a list of what each grammar generates, and
+// writes one as such a list.
+//
+// Three formats are told apart by their contents: the tidy table, the training
+// data of Prickett et al. (2019), and CoLAG's headerless files.
+package table
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// MaxRows is the most rows that are read or written.
+const MaxRows = 100_000_000
+
+// Read reads a table in any of the formats, and calls it name in messages.
+// parameters, if there are any, name those of a format that has no header.
+func Read(ctx context.Context, name string, in io.Reader, parameters []string) (*system.Definition, error) {
+	r, err := tabular.NewReader(name, in)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+
+	b := newBuilder()
+	add, err := recognise(r, b, parameters)
+	if err != nil {
+		return nil, err
+	}
+	for rows := 1; r.Next(); rows++ {
+		if rows > MaxRows {
+			return nil, r.Row().Errorf(-1, "a table may have %d rows; describe the system in a script", MaxRows)
+		}
+		if rows%(1<<14) == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if err := add(r.Row()); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.Err(); err != nil {
+		return nil, err
+	}
+	if len(b.Mappings) == 0 {
+		return nil, fmt.Errorf("%s: no row has an output; add one for each grammar and output", name)
+	}
+	return b.finish(), nil
+}
+
+// A rowReader gives one row to the builder.
+type rowReader func(*tabular.Row) error
+
+func recognise(r *tabular.Reader, b *builder, parameters []string) (rowReader, error) {
+	if len(parameters) > 0 {
+		if err := system.CheckParameters(parameters); err != nil {
+			return nil, err
+		}
+	}
+	head := r.Head()
+	if start := trainingStart(head); start >= 0 {
+		return from(head[start].Line, (&training{builder: b, names: parameters}).add), nil
+	}
+	header, err := r.FindHeader(`a 0/1 column for each parameter, and a column "output"`, isTidyHeader)
+	if start := colagStart(head); start >= 0 && errors.Is(err, tabular.ErrNoHeader) {
+		return from(head[start].Line, newColag(b, parameters, head[start]).add), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	t, err := newTidy(b, header)
+	if err != nil {
+		return nil, err
+	}
+	if len(parameters) > 0 && !slices.Equal(parameters, b.Parameters) {
+		return nil, fmt.Errorf("%s names its own parameters (%s); leave out --parameters", r.Name(), strings.Join(b.Parameters, ", "))
+	}
+	return t.add, nil
+}
+
+// from skips the title above a line.
+func from(line int, add rowReader) rowReader {
+	return func(row *tabular.Row) error {
+		if row.Line < line {
+			return nil
+		}
+		return add(row)
+	}
+}
+
+// whole is the partial grammar that decides every parameter.
+func whole(g system.Grammar, parameters int) system.Partial {
+	return system.Partial{Decided: ^system.Grammar(0) >> (system.MaxParameters - parameters), Values: g}
+}

@@ -1,0 +1,144 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/spell"
+	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// The columns of a tidy table that are not parameters.
+const (
+	inputColumn     = "input"
+	outputColumn    = "output"
+	frequencyColumn = "frequency"
+)
+
+// emptyOutput stands for the empty string, since an empty cell is no output.
+const emptyOutput = "<empty>"
+
+// tidy reads a table with a column for each parameter.
+type tidy struct {
+	*builder
+	header                         tabular.Header
+	parameterColumns               []int
+	inputAt, outputAt, frequencyAt int // columns, or -1
+
+	blankInput error // about the first output that had no input
+	firstLines []int // by mapping, when there are frequencies
+}
+
+func isTidyHeader(row *tabular.Row) bool { return row.Index(outputColumn) >= 0 }
+
+func newTidy(b *builder, header tabular.Header) (*tidy, error) {
+	if err := header.CheckDistinct(); err != nil {
+		return nil, err
+	}
+	t := &tidy{
+		builder: b, header: header,
+		inputAt: header.Index(inputColumn), outputAt: header.Index(outputColumn), frequencyAt: header.Index(frequencyColumn),
+	}
+	for _, column := range header.Columns() {
+		if column != t.inputAt && column != t.outputAt && column != t.frequencyAt {
+			t.parameterColumns = append(t.parameterColumns, column)
+			b.Parameters = append(b.Parameters, strings.Clone(header.Cells[column]))
+		}
+	}
+	if len(b.Parameters) == 0 {
+		return nil, header.Errorf(-1, "there is no parameter; add a 0/1 column for each one, or give a list of sentences to --corpus")
+	}
+	if err := system.CheckParameters(b.Parameters); err != nil {
+		return nil, header.Errorf(-1, "%w", err)
+	}
+	b.Weighted = t.frequencyAt >= 0
+	return t, nil
+}
+
+func (t *tidy) add(row *tabular.Row) error {
+	if err := t.header.Check(row); err != nil {
+		return err
+	}
+	g, err := t.readGrammar(row)
+	if err != nil {
+		return err
+	}
+	t.setGrammar(g)
+
+	label, output := row.Cell(t.inputAt), row.Cell(t.outputAt)
+	if label == "" && output == "" {
+		return nil
+	}
+	input := t.input(label)
+	if label == "" && t.blankInput == nil {
+		t.blankInput = row.Errorf(t.inputAt, "the input is blank, and other rows have one; repeat it on every row")
+	}
+	if t.blankInput != nil && len(t.Inputs) > 1 {
+		return t.blankInput
+	}
+	switch output {
+	case "":
+		return nil
+	case emptyOutput:
+		output = ""
+	}
+	mapping, isNew := t.addDatum(input, output)
+	if t.Weighted {
+		return t.readFrequency(row, mapping, isNew)
+	}
+	return nil
+}
+
+func (t *tidy) readGrammar(row *tabular.Row) (system.Partial, error) {
+	var g system.Partial
+	for parameter, column := range t.parameterColumns {
+		cell := row.Cells[column]
+		if len(cell) == 1 && cell[0]-'0' <= 1 {
+			g = g.With(parameter, int(cell[0]-'0'))
+			continue
+		}
+		if cell == "*" {
+			continue
+		}
+		value := slices.IndexFunc([]string{"false", "true"}, func(word string) bool { return strings.EqualFold(cell, word) })
+		if value < 0 {
+			// Spreadsheets and pandas write 1.0, 1.00 or 1,0.
+			digits, decimals, _ := strings.Cut(strings.Replace(cell, ",", ".", 1), ".")
+			if strings.Trim(decimals, "0") == "" {
+				value = slices.Index([]string{"0", "1"}, digits)
+			}
+		}
+		if value < 0 {
+			return g, t.notAValue(row, parameter)
+		}
+		g = g.With(parameter, value)
+	}
+	return g, nil
+}
+
+func (t *tidy) notAValue(row *tabular.Row, parameter int) error {
+	column, remedy := t.parameterColumns[parameter], "write 0, 1, or * for either"
+	if t.grammar < 0 {
+		remedy += "; if the column is not a parameter, remove it or rename it: " + spell.Hint(t.Parameters[parameter], []string{inputColumn, frequencyColumn})
+	}
+	return row.Errorf(column, "parameter %s is %.40q; %s", t.Parameters[parameter], row.Cells[column], remedy)
+}
+
+func (t *tidy) readFrequency(row *tabular.Row, mapping int32, isNew bool) error {
+	frequency, err := row.Number(t.frequencyAt)
+	m := &t.Mappings[mapping]
+	switch {
+	case err != nil:
+		return err
+	case frequency < 0:
+		return row.Errorf(t.frequencyAt, "the frequency is %v; it must be 0 or more", frequency)
+	case isNew:
+		m.Frequency = frequency
+		t.firstLines = append(t.firstLines, row.Line)
+	case frequency != m.Frequency:
+		return row.Errorf(t.frequencyAt, "%q has the frequency %v here and %v on line %d; give a datum the same one in every language",
+			m.Output, frequency, m.Frequency, t.firstLines[mapping])
+	}
+	return nil
+}

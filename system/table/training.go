@@ -1,0 +1,91 @@
+package table
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// training reads the format of Prickett et al.'s training data. Each grammar
+// has a line of *, its digits, a line of -, and then rows of input and output.
+type training struct {
+	*builder
+	names    []string // from the user
+	expected trainingPart
+}
+
+type trainingPart int
+
+const (
+	dataOrStars trainingPart = iota
+	digits
+	dashes
+)
+
+// isRun reports whether a row is one cell, of the given characters only.
+func isRun(row *tabular.Row, characters string) bool {
+	return row.Filled() == 1 && strings.Trim(row.Cell(0), characters) == ""
+}
+
+// trainingStart finds the first block in the head of a file, or returns -1.
+func trainingStart(head []*tabular.Row) int {
+	for i := 0; i+2 < len(head); i++ {
+		if head[i].Filled() == 2 && i > 0 && head[i-1].Filled() == 2 {
+			break // these are data, not a title
+		}
+		if isRun(head[i], "*") && isRun(head[i+2], "-") {
+			return i
+		}
+	}
+	return -1
+}
+
+func (t *training) add(row *tabular.Row) error {
+	switch {
+	case t.expected == digits:
+		t.expected = dashes
+		return t.readGrammar(row)
+	case t.expected == dashes:
+		t.expected = dataOrStars
+		if !isRun(row, "-") {
+			return row.Errorf(-1, "a line of - must follow the grammar's digits; add one")
+		}
+	case isRun(row, "*"):
+		t.expected = digits
+	case row.Filled() != 2 || row.Cell(0) == "":
+		return row.Errorf(-1, "expected an input, a tab and an output, or a line of * to start the next grammar")
+	default:
+		t.addDatum(t.input(row.Cell(0)), row.Cell(1))
+	}
+	return nil
+}
+
+func (t *training) readGrammar(row *tabular.Row) error {
+	label := row.Cell(0)
+	if !isRun(row, "01") {
+		return row.Errorf(-1, "expected a grammar's digits, such as 0110, and found %.40q", label)
+	}
+	if t.Parameters == nil {
+		if len(t.names) > 0 && len(t.names) != len(label) {
+			return row.Errorf(-1, "the grammar has %d digits, and --parameters names %d; give one name for each digit", len(label), len(t.names))
+		}
+		t.Parameters = t.names
+		for i := len(t.names); i < len(label); i++ {
+			t.Parameters = append(t.Parameters, fmt.Sprint("p", i+1))
+		}
+		if err := system.CheckParameters(t.Parameters); err != nil {
+			return row.Errorf(-1, "%w", err)
+		}
+	}
+	if len(label) != len(t.Parameters) {
+		return row.Errorf(-1, "the grammar has %d digits, and the first had %d; restore any zeros that a spreadsheet dropped", len(label), len(t.Parameters))
+	}
+	var g system.Partial
+	for parameter := range len(label) {
+		g = g.With(parameter, int(label[parameter]-'0'))
+	}
+	t.setGrammar(g)
+	return nil
+}
