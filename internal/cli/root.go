@@ -65,7 +65,7 @@ how fast, and why.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand()
+	root.AddCommand(newSystems(), newTable())
 	return root
 }
 
