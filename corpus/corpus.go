@@ -1,0 +1,155 @@
+// Package corpus reads a table of attested data, such as counts from
+// child-directed speech, and matches its rows to the data of a system.
+//
+// The table has a column output, and may have input and count; other columns
+// are ignored. It may be CSV, TSV or xlsx, gzipped or not. A row with no input
+// takes the only one that fits its output.
+package corpus
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/paramlearn/paramlearn/internal/lookup"
+	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// Options say how to read a table.
+type Options struct {
+	// Count names the column of counts. By default it is count, and if there is
+	// no such column each row counts once.
+	Count string
+	// Columns names every column of a table that has no header. Several may be
+	// output, and are then joined with spaces.
+	Columns []string
+}
+
+// A Corpus is how often each of a system's data was attested. Rows with a
+// count of 0 are no part of it.
+type Corpus struct {
+	Data   []system.Datum // distinct and in order
+	Counts []float64      // one for each datum, all positive
+
+	// Unmatched lists the rows that no legal grammar generates.
+	Unmatched []Row
+	// UnmatchedTypes is their number, not counting repeats.
+	UnmatchedTypes int
+	// UnusedCount is a column that is named like counts but was not read as
+	// such, in a table where each row counted once.
+	UnusedCount string
+}
+
+// A Row is a line of the table that is not a datum of the system.
+type Row struct {
+	Line          int
+	Input, Output string
+	Count         float64
+	Nearest       system.Datum // a datum that is spelt much like it
+}
+
+// Tokens returns the total count of the data, and that of the unmatched rows.
+func (c *Corpus) Tokens() (matched, unmatched float64) {
+	for _, count := range c.Counts {
+		matched += count
+	}
+	for _, row := range c.Unmatched {
+		unmatched += row.Count
+	}
+	return matched, unmatched
+}
+
+// Read reads a table, which messages call name. Repeated rows add up. It is an
+// error if a row fits several data, or if no row fits any.
+func Read(name string, in io.Reader, sys *system.System, options Options) (*Corpus, error) {
+	table, err := tabular.NewReader(name, in)
+	if err != nil {
+		return nil, err
+	}
+	defer table.Close()
+	columns, err := findLayout(table, options)
+	if err != nil {
+		return nil, err
+	}
+	if sys.InputsHidden() {
+		columns.input = absent
+	}
+	c, index := &Corpus{UnusedCount: columns.unusedCount}, lookup.New(sys)
+	counts := map[system.Datum]float64{}
+	for table.Next() {
+		row, err := columns.read(table.Row())
+		if err != nil {
+			return nil, err
+		}
+		switch fits := index.Find(row.Input, row.Output); {
+		case row.Count == 0:
+		case len(fits) == 0:
+			row.Input, row.Output = strings.Clone(row.Input), strings.Clone(row.Output)
+			c.Unmatched = append(c.Unmatched, row)
+		case len(fits) == 1:
+			counts[fits[0]] += row.Count
+		default:
+			return nil, table.Row().Errorf(-1, "%s fits %d data (%s); %s", lookup.Quote(row.Input, row.Output), len(fits), lookup.List(sys, fits), disambiguate(sys, fits))
+		}
+	}
+	if err := table.Err(); err != nil {
+		return nil, err
+	}
+	if len(counts) == 0 {
+		return nil, c.nothingMatched(name, sys, index)
+	}
+	c.Data = slices.Sorted(maps.Keys(counts))
+	for _, d := range c.Data {
+		c.Counts = append(c.Counts, counts[d])
+	}
+	c.findNearest(index)
+	return c, nil
+}
+
+func disambiguate(sys *system.System, fits []system.Datum) string {
+	if sys.InputIndex(fits[0]) == sys.InputIndex(fits[len(fits)-1]) {
+		return "they differ only in spaces or in how accents are stored, so copy one exactly"
+	}
+	return `say which in a column "input", or use --inputs hidden`
+}
+
+func (c *Corpus) nothingMatched(name string, sys *system.System, index *lookup.Index) error {
+	if len(c.Unmatched) == 0 {
+		return fmt.Errorf("%s: the corpus is empty; it needs a row with an output and a count above 0", name)
+	}
+	row := c.Unmatched[0]
+	return fmt.Errorf("%s: the system generates none of the rows: line %d has %s, and the nearest datum is %s; write them as 'paramlearn table' does",
+		name, row.Line, lookup.Quote(row.Input, row.Output), lookup.List(sys, index.Nearest(row.Input, row.Output, 1)))
+}
+
+// findNearest searches once for each type of unmatched row, on all cores.
+func (c *Corpus) findNearest(index *lookup.Index) {
+	var types [][]*Row
+	places := map[[2]string]int{}
+	for i := range c.Unmatched {
+		row := &c.Unmatched[i]
+		key := [2]string{lookup.Tidy(row.Input), lookup.Tidy(row.Output)}
+		if _, seen := places[key]; !seen {
+			places[key], types = len(types), append(types, nil)
+		}
+		types[places[key]] = append(types[places[key]], row)
+	}
+	c.UnmatchedTypes = len(types)
+	var workers sync.WaitGroup
+	for share := range slices.Chunk(types, 1+len(types)/runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for _, rows := range share {
+				nearest := index.Nearest(rows[0].Input, rows[0].Output, 1)[0]
+				for _, row := range rows {
+					row.Nearest = nearest
+				}
+			}
+		})
+	}
+	workers.Wait()
+}

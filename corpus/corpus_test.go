@@ -1,0 +1,105 @@
+package corpus_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/paramlearn/paramlearn/corpus"
+	"github.com/paramlearn/paramlearn/internal/systemtest"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+func toy(tb testing.TB, hidden bool) *system.System {
+	def := &system.Definition{Parameters: []string{"p"}, Inputs: []string{"plain", "topic", "mute"}, HideInputs: hidden}
+	for input, outputs := range [][]string{{"S V O", "S O V", "café V", "a  b", "a   b"}, {"S V O", "O V S", "-wa"}} {
+		for _, output := range outputs {
+			def.Mappings = append(def.Mappings, system.Mapping{Input: input, Output: output, Grammars: []system.Partial{{}}})
+		}
+	}
+	return systemtest.Compile(tb, def).System
+}
+
+func describe(sys *system.System, c *corpus.Corpus) string {
+	var parts []string
+	for i, d := range c.Data {
+		parts = append(parts, fmt.Sprintf("%s/%s=%g", sys.Input(d), sys.Output(d), c.Counts[i]))
+	}
+	for _, row := range c.Unmatched {
+		parts = append(parts, fmt.Sprintf("%d:%s/%s=%g~%s/%s", row.Line, row.Input, row.Output, row.Count, sys.Input(row.Nearest), sys.Output(row.Nearest)))
+	}
+	return strings.Join(parts, "; ")
+}
+
+var tables = []struct {
+	name, text     string
+	hidden         bool
+	count, columns string
+	want, fault    string
+}{
+	{name: "repeats add up", text: "output,count\nO V S,2\nS O V,1.5\nO V S,3\n-wa,0\nx,0\n", want: "plain/S O V=1.5; topic/O V S=5"},
+	{name: "one a row", text: "output\nS O V\nS O V\n", want: "plain/S O V=2"},
+	{name: "named counts", text: "Output;count;Adam\nS O V;1;7\n", count: "adam", want: "plain/S O V=7"},
+	{name: "given or inferred input", text: "input,output\ntopic,S V O\n,S O V\n", want: "plain/S O V=1; topic/S V O=1"},
+	{name: "hidden inputs", text: "input,output\nother,S V O\n", hidden: true, want: "/S V O=1"},
+	{name: "spaces and accents", text: "output\nS  O\u00a0V\ncafe\u0301 V\n", want: "plain/S O V=1; plain/café V=1"},
+	{name: "exact spelling wins", text: "output\na   b\n", want: "plain/a   b=1"},
+	{name: "guarded text", text: "output\n'-wa\n", want: "topic/-wa=1"},
+	{name: "joined columns", text: "7\tS\tO V\t4\n", columns: "id,output,output,count", want: "plain/S O V=4"},
+	{
+		name: "unmatched", text: "input,output\nplain,S O V\ntopic,O V Z\n\ntopik,S V O\n,cafe V\nmute,O V S\n",
+		want: "plain/S O V=1; 3:topic/O V Z=1~topic/O V S; 5:topik/S V O=1~topic/S V O; 6:/cafe V=1~plain/café V; 7:mute/O V S=1~topic/O V S",
+	},
+	{name: "several inputs fit", text: "output\nS V O\n", fault: `line 2: "S V O" fits 2 data ("S V O" for "plain", "S V O" for "topic"); say which`},
+	{name: "several spellings fit", text: "output\na b\n", fault: "copy one exactly"},
+	{name: "none fits", text: "output\nS O W\n", fault: `none of the rows: line 2 has "S O W", and the nearest datum is "S O V" for "plain"`},
+	{name: "no rows", text: "output,count\n", fault: "the corpus is empty"},
+	{name: "no header", text: "S O V,3\n", fault: "--columns"},
+	{name: "header and columns", text: "output\nS O V\n", columns: "output", fault: "leave out --columns"},
+	{name: "too few names", text: "S O V,3\n", columns: "output", fault: "line 1: the row has 2 cells, but --columns names 1"},
+	{name: "no output named", text: "S O V\n", columns: "text", fault: `no column is named "output"`},
+	{name: "misspelt counts", text: "output,freq\nS O V,3\n", count: "frq", fault: `did you mean "freq"?`},
+	{name: "two outputs", text: "output,output\nS,O V\n", fault: "line 1, column 2"},
+	{name: "two counts", text: "output,count,Count\nS O V,1,2\n", fault: "columns 2 and 3"},
+	{name: "negative count", text: "output,count\nS O V,-1\n", fault: "line 2, column 2: the count is -1"},
+	{name: "missing count", text: "output,count\nS O V,NA\n", fault: "line 2, column 2"},
+	{name: "short row", text: "output,count\nS O V,1\nO V S\n", fault: "line 3"},
+}
+
+func options(count, columns string) corpus.Options {
+	return corpus.Options{Count: count, Columns: strings.FieldsFunc(columns, func(r rune) bool { return r == ',' })}
+}
+
+func TestRead(t *testing.T) {
+	for _, table := range tables {
+		t.Run(table.name, func(t *testing.T) {
+			sys := toy(t, table.hidden)
+			c, err := corpus.Read("c.csv", strings.NewReader(table.text), sys, options(table.count, table.columns))
+			switch {
+			case err != nil && (table.fault == "" || !strings.Contains(err.Error(), table.fault)):
+				t.Errorf("error %v, want %s%s", err, table.want, table.fault)
+			case err == nil && describe(sys, c) != table.want:
+				t.Errorf("got %s, want %s%s", describe(sys, c), table.want, table.fault)
+			}
+		})
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, table := range tables {
+		f.Add(table.text, table.count, table.columns, table.hidden)
+	}
+	systems := map[bool]*system.System{false: toy(f, false), true: toy(f, true)}
+	f.Fuzz(func(t *testing.T, text, count, columns string, hidden bool) {
+		sys := systems[hidden]
+		c, err := corpus.Read("c.csv", strings.NewReader(text), sys, options(count, columns))
+		if err != nil {
+			return
+		}
+		distinct := len(slices.Compact(slices.Clone(c.Data)))
+		if distinct == 0 || distinct != len(c.Counts) || !slices.IsSorted(c.Data) || !(slices.Min(c.Counts) > 0) || c.UnmatchedTypes > len(c.Unmatched) {
+			t.Errorf("a broken corpus: %s", describe(sys, c))
+		}
+	})
+}

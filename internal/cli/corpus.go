@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paramlearn/paramlearn/corpus"
+	"github.com/paramlearn/paramlearn/internal/lookup"
+	"github.com/paramlearn/paramlearn/internal/outdir"
+	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// corpusFlags are the flags of every command that reads a corpus.
+type corpusFlags struct {
+	path      string
+	options   corpus.Options
+	unmatched string
+}
+
+func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
+	var f corpusFlags
+	cmd.Flags().StringVar(&f.path, "corpus", "", "a `file` of attested data, with the columns output and, if needed, input and count")
+	cmd.Flags().StringVar(&f.options.Count, "count", "", "the corpus's `column` of counts (default: count, or else 1 a row)")
+	cmd.Flags().StringSliceVar(&f.options.Columns, "columns", nil, "the columns' `names` in a corpus with no header; several named output are joined")
+	cmd.Flags().StringVar(&f.unmatched, "unmatched", "", "write every corpus row that the system cannot generate to this CSV `file`")
+	return &f
+}
+
+// check finds the faults that need no file.
+func (f *corpusFlags) check() error {
+	if f.path == "" && (f.options.Count != "" || f.options.Columns != nil || f.unmatched != "") {
+		return usage(errors.New("--count, --columns and --unmatched are about a corpus; give one with --corpus FILE"))
+	}
+	return usage(f.options.Check())
+}
+
+// read returns the corpus, or nil without --corpus, and reports on it.
+func (f *corpusFlags) read(cmd *cobra.Command, sys *system.System) (*corpus.Corpus, error) {
+	if err := f.check(); err != nil || f.path == "" {
+		return nil, err
+	}
+	name, in := "standard input", cmd.InOrStdin()
+	if f.path != "-" {
+		file, err := os.Open(f.path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		name, in = f.path, file
+	}
+	c, err := corpus.Read(name, in, sys, f.options)
+	if err != nil {
+		return nil, err
+	}
+	return c, f.report(cmd, name, sys, c)
+}
+
+// report tells what of a corpus is left out, on stderr and in the --unmatched file.
+func (f *corpusFlags) report(cmd *cobra.Command, name string, sys *system.System, c *corpus.Corpus) error {
+	const shown = 10
+	out := cmd.ErrOrStderr()
+	if c.UnusedCount != "" {
+		fmt.Fprintf(out, "%s: each row counts once; if the column %q holds counts, add --count %[2]s\n", name, c.UnusedCount)
+	}
+	if len(c.Unmatched) > 0 {
+		matched, unmatched := c.Tokens()
+		fmt.Fprintf(out, "%s: no grammar generates %s: %s of the types and %s of the tokens.\n", name, counted(len(c.Unmatched), "row"),
+			percent(float64(c.UnmatchedTypes)/float64(c.UnmatchedTypes+len(c.Data))), percent(unmatched/(matched+unmatched)))
+		fmt.Fprintln(out, "Learners do not hear such rows, and accuracy and coverage leave them out.")
+	}
+	for _, row := range c.Unmatched[:min(len(c.Unmatched), shown)] {
+		fmt.Fprintf(out, "  line %d: %s; nearest: %s\n", row.Line, lookup.Quote(row.Input, row.Output), lookup.Quote(sys.Input(row.Nearest), sys.Output(row.Nearest)))
+	}
+	if more := len(c.Unmatched) - shown; more > 0 {
+		fmt.Fprintf(out, "  and %d more; --unmatched FILE lists them all\n", more)
+	}
+	if f.unmatched == "" {
+		return nil
+	}
+	return outdir.Add(filepath.Dir(f.unmatched), outdir.Files{filepath.Base(f.unmatched): unmatchedTable(sys, c).CSV()})
+}
+
+func unmatchedTable(sys *system.System, c *corpus.Corpus) tabular.Table {
+	table := tabular.Table{Header: []string{"line", "input", "output", "count", "nearest_input", "nearest_output"}}
+	for _, row := range c.Unmatched {
+		table.Rows = append(table.Rows, []tabular.Cell{
+			tabular.Int(row.Line), tabular.Text(row.Input), tabular.Text(row.Output), tabular.Number(row.Count),
+			tabular.Text(sys.Input(row.Nearest)), tabular.Text(sys.Output(row.Nearest)),
+		})
+	}
+	return table
+}

@@ -1,0 +1,125 @@
+// Package lookup finds a system's data from text as people type it.
+package lookup
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// An Index searches one system. It is safe for concurrent use.
+type Index struct {
+	system           *system.System
+	inputs           func() map[string][]int
+	outputs          func() map[string][]system.Datum
+	byOutput, byBoth func() *similarity
+}
+
+// New returns an Index, which builds each of its tables on first use.
+func New(sys *system.System) *Index {
+	both := func(d system.Datum) string { return sys.Input(d) + " " + sys.Output(d) }
+	return &Index{
+		system: sys,
+		inputs: sync.OnceValue(func() map[string][]int {
+			return group(len(sys.Inputs()), func(i int) string { return sys.Inputs()[i] })
+		}),
+		outputs:  sync.OnceValue(func() map[string][]system.Datum { return group(system.Datum(sys.Len()), sys.Output) }),
+		byOutput: sync.OnceValue(func() *similarity { return newSimilarity(sys.Len(), sys.Output) }),
+		byBoth:   sync.OnceValue(func() *similarity { return newSimilarity(sys.Len(), both) }),
+	}
+}
+
+// Tidy evens out what a reader cannot see: runs of spaces, and whether an
+// accent is stored apart from its letter.
+func Tidy(text string) string {
+	return norm.NFC.String(strings.Join(strings.Fields(text), " "))
+}
+
+func group[N ~int | ~int32](n N, text func(N) string) map[string][]N {
+	groups := make(map[string][]N, n)
+	for i := N(0); i < n; i++ {
+		key := Tidy(text(i))
+		groups[key] = append(groups[key], i)
+	}
+	return groups
+}
+
+// preferExact narrows candidates to those spelt exactly as wanted, if any are.
+func preferExact[T any](candidates []T, wanted string, text func(T) string) []T {
+	if len(candidates) > 1 {
+		if exact := slices.DeleteFunc(slices.Clone(candidates), func(c T) bool { return text(c) != wanted }); len(exact) > 0 {
+			return exact
+		}
+	}
+	return candidates
+}
+
+// Input returns the index of the input with a label.
+func (x *Index) Input(label string) (int, bool) {
+	found := preferExact(x.inputs()[Tidy(label)], label, func(i int) string { return x.system.Inputs()[i] })
+	if len(found) != 1 {
+		return 0, false
+	}
+	return found[0], true
+}
+
+// Find returns the data that fit an input and an output, in order. An empty
+// input fits any, as does every input when they are hidden. The caller must
+// not change the result.
+func (x *Index) Find(input, output string) []system.Datum {
+	if x.system.InputsHidden() {
+		input = ""
+	}
+	i, known := x.Input(input)
+	if known {
+		if d, ok := x.system.Find(i, output); ok {
+			return []system.Datum{d}
+		}
+	}
+	found := x.outputs()[Tidy(output)]
+	if input != "" {
+		found = slices.DeleteFunc(slices.Clone(found), func(d system.Datum) bool { return !known || x.system.InputIndex(d) != i })
+	}
+	return preferExact(found, output, x.system.Output)
+}
+
+// Nearest returns from 1 to n data that are spelt most like an input and an
+// output, the closest first. It keeps to the input if the system has data for it.
+func (x *Index) Nearest(input, output string, n int) []system.Datum {
+	all := system.Datum(x.system.Len())
+	if input == "" || x.system.InputsHidden() {
+		return x.byOutput().nearest(output, 0, all, n)
+	}
+	if i, known := x.Input(input); known {
+		if first, end := x.system.DataOf(i); end > first {
+			return x.byOutput().nearest(output, first, end, n)
+		}
+	}
+	return x.byBoth().nearest(input+" "+output, 0, all, n)
+}
+
+// Quote writes a datum, or an attempt at one, for a message.
+func Quote(input, output string) string {
+	if input == "" {
+		return fmt.Sprintf("%q", clip(output))
+	}
+	return fmt.Sprintf("%q for %q", clip(output), clip(input))
+}
+
+// List quotes the first few data.
+func List(sys *system.System, data []system.Datum) string {
+	const most = 4
+	var quoted []string
+	for _, d := range data[:min(len(data), most)] {
+		quoted = append(quoted, Quote(sys.Input(d), sys.Output(d)))
+	}
+	if len(data) > most {
+		quoted = append(quoted, "…")
+	}
+	return strings.Join(quoted, ", ")
+}

@@ -1,0 +1,88 @@
+package lookup
+
+import (
+	"math/bits"
+	"slices"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// shortlisted is how many texts get the costly, exact comparison.
+const shortlisted = 24
+
+// A signature has a bit for each run of three letters in a text. Comparing two
+// takes a few instructions, where an edit distance takes thousands.
+type signature [4]uint64
+
+func sign(text string) (s signature) {
+	var window uint64
+	for _, letter := range text + "\x00\x00" {
+		window = window<<22 | uint64(unicode.ToLower(letter))<<1
+		bit := (window ^ window>>29) * 0x9e3779b97f4a7c15 >> 56
+		s[bit/64] |= 1 << (bit % 64)
+	}
+	return s
+}
+
+func (s *signature) distance(t *signature) int {
+	return bits.OnesCount64(s[0]^t[0]) + bits.OnesCount64(s[1]^t[1]) + bits.OnesCount64(s[2]^t[2]) + bits.OnesCount64(s[3]^t[3])
+}
+
+// A similarity ranks data by how like a given text they are.
+type similarity struct {
+	text       func(system.Datum) string
+	signatures []signature
+}
+
+func newSimilarity(data int, text func(system.Datum) string) *similarity {
+	s := &similarity{text, make([]signature, data)}
+	for d := range s.signatures {
+		s.signatures[d] = sign(Tidy(text(system.Datum(d))))
+	}
+	return s
+}
+
+type candidate struct {
+	datum    system.Datum
+	distance int
+}
+
+// nearest shortlists a range of data by signature, and ranks those by edit distance.
+func (s *similarity) nearest(text string, first, end system.Datum, n int) []system.Datum {
+	text = Tidy(text)
+	wanted, worst := sign(text), 64*len(signature{})+1
+	shortlist := make([]candidate, 0, shortlisted+1)
+	signatures := s.signatures[first:end]
+	for i := range signatures {
+		if distance := wanted.distance(&signatures[i]); distance < worst {
+			at, _ := slices.BinarySearchFunc(shortlist, distance+1, func(c candidate, d int) int { return c.distance - d })
+			if shortlist = slices.Insert(shortlist, at, candidate{first + system.Datum(i), distance}); len(shortlist) > shortlisted {
+				shortlist = shortlist[:shortlisted]
+				worst = shortlist[shortlisted-1].distance
+			}
+		}
+	}
+	for i, c := range shortlist {
+		shortlist[i].distance = levenshtein.ComputeDistance(clip(text), clip(Tidy(s.text(c.datum))))
+	}
+	slices.SortStableFunc(shortlist, func(a, b candidate) int { return a.distance - b.distance })
+	data := make([]system.Datum, min(n, len(shortlist)))
+	for i := range data {
+		data[i] = shortlist[i].datum
+	}
+	return data
+}
+
+// clip shortens a text that is far longer than any sentence.
+func clip(text string) string {
+	const longest = 200
+	for at := range text {
+		if at >= longest {
+			return text[:at] + "…"
+		}
+	}
+	return text
+}
