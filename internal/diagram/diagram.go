@@ -85,20 +85,25 @@ func (d Diagram) Support() (mask uint64) {
 }
 
 // Forced returns the values that all assignments where the function is not 0 share.
-func (d Diagram) Forced() Cube {
-	// For each node, the variables that some way down from it leaves at 0, and at 1.
-	type possible struct{ zero, one uint64 }
-	can := make([]possible, len(d))
+func (d Diagram) Forced() Cube { return d.forcedBelow()[d.root()] }
+
+// forcedBelow returns [Diagram.Forced] for the function at each node.
+func (d Diagram) forcedBelow() []Cube {
+	forced := make([]Cube, len(d))
 	for i, n := range d {
-		if !n.isLeaf() {
-			lo, hi := can[n.Lo], can[n.Hi]
-			can[i] = possible{lo.zero | hi.zero&^n.bit(), lo.one&^n.bit() | hi.one}
-		} else if n.value() != 0 {
-			can[i] = possible{math.MaxUint64, math.MaxUint64}
+		switch {
+		case n.isLeaf():
+		case d[n.Lo] == leafNode(0):
+			forced[i] = forced[n.Hi].Meet(Cube{n.bit(), n.bit()})
+		case d[n.Hi] == leafNode(0):
+			forced[i] = forced[n.Lo].Meet(Cube{n.bit(), 0})
+		default:
+			lo, hi := forced[n.Lo], forced[n.Hi]
+			shared := lo.Mask & hi.Mask &^ (lo.Values ^ hi.Values)
+			forced[i] = Cube{shared, lo.Values & shared}
 		}
 	}
-	root := can[d.root()]
-	return Cube{root.zero ^ root.one, root.one &^ root.zero}
+	return forced
 }
 
 // Meets reports whether the function is not 0 somewhere in the cube.

@@ -1,0 +1,62 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/paramlearn/paramlearn/corpus"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// Coverage is the share of a corpus that a grammar has. Rows that no grammar
+// generates are left out.
+type Coverage struct {
+	Grammar system.Grammar
+	Types   float64 // of the distinct data
+	Tokens  float64 // of their counts
+}
+
+// Cover returns the coverage of each of some legal grammars.
+func Cover(sys *system.System, c *corpus.Corpus, grammars ...system.Grammar) ([]Coverage, error) {
+	scores, err := newCorpusScores(sys, c)
+	if err != nil {
+		return nil, err
+	}
+	coverage := make([]Coverage, len(grammars))
+	for i, g := range grammars {
+		coverage[i] = scores.at(g)
+	}
+	return coverage, nil
+}
+
+// BestCoverage returns a legal grammar that covers most types, and one that
+// covers most tokens. It is exact and lists no grammars, but may refuse a
+// corpus that is far from every language of a large system.
+func BestCoverage(sys *system.System, c *corpus.Corpus) (ofTypes, ofTokens Coverage, err error) {
+	scores, err := newCorpusScores(sys, c)
+	if err != nil {
+		return Coverage{}, Coverage{}, err
+	}
+	var best [2]Coverage
+	for i, score := range []*system.Score{scores.types, scores.tokens} {
+		g, err := sys.Highest(score)
+		if err != nil {
+			return Coverage{}, Coverage{}, fmt.Errorf("the corpus pulls too many parameters both ways to find its best grammar: %w; "+
+				"get the coverage of chosen grammars from 'analyze --target'", err)
+		}
+		best[i] = scores.at(g)
+	}
+	return best[0], best[1], nil
+}
+
+type corpusScores struct{ types, tokens *system.Score }
+
+func newCorpusScores(sys *system.System, c *corpus.Corpus) (scores corpusScores, err error) {
+	if scores.types, err = sys.Coverage(c.Data, nil); err == nil {
+		scores.tokens, err = sys.Coverage(c.Data, c.Counts)
+	}
+	return scores, err
+}
+
+func (s corpusScores) at(g system.Grammar) Coverage {
+	return Coverage{g, s.types.At(g), s.tokens.At(g)}
+}

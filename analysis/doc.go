@@ -1,0 +1,2 @@
+// Package analysis finds what is true of a system before anyone learns it.
+package analysis
