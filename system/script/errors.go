@@ -55,6 +55,7 @@ func (p *program) explain(err error) error {
 		return fmt.Errorf("%s: %s", p.name, message)
 	}
 	slices.Reverse(frames)
+	frames = slices.Compact(frames) // a recursion shows once
 	var backtrace strings.Builder
 	for i, frame := range frames {
 		if i < maxFrames-1 || i == len(frames)-1 {

@@ -1,0 +1,147 @@
+package script
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// traceLegal returns the partial grammars that a legal function accepts.
+func (d *declarations) traceLegal(w *worker, ban starlark.Callable) ([]system.Partial, error) {
+	var accepted []system.Partial
+	g := newGrammar(d.Parameters, d.positions, nil)
+	for runs := 1; g.next(); runs++ {
+		if runs > w.limits.legalRuns {
+			return nil, d.errorIn(ban, "legal reads so many parameters together that it takes over %d runs; "+
+				"make it a list with one function for each ban: legal = [lambda g: …, lambda g: …]", w.limits.legalRuns)
+		}
+		result, err := w.call(ban, g)
+		if err != nil {
+			return nil, fmt.Errorf("%w\n  for the grammar %s", err, g.conditions())
+		}
+		switch result.(type) {
+		case starlark.Bool, starlark.Int:
+		default:
+			return nil, d.errorIn(ban, "legal returned %s for the grammar %s; return True or False", brief(result), g.conditions())
+		}
+		if result.Truth() {
+			accepted = append(accepted, g.read)
+		}
+	}
+	return accepted, nil
+}
+
+// checkLoopedBans refuses bans that one line made several times over and that
+// all came out alike: as in Python, they see only a loop variable's last value.
+func (d *declarations) checkLoopedBans() error {
+	made := map[syntax.Position][]int{}
+	for i, ban := range d.bans {
+		if function, ok := ban.(*starlark.Function); ok {
+			made[function.Position()] = append(made[function.Position()], i)
+		}
+	}
+	for _, ban := range d.bans {
+		function, ok := ban.(*starlark.Function)
+		if !ok {
+			continue
+		}
+		siblings := made[function.Position()]
+		delete(made, function.Position())
+		differs := func(i int) bool { return !slices.Equal(d.Legal[i], d.Legal[siblings[0]]) }
+		if len(siblings) > 1 && !slices.ContainsFunc(siblings, differs) {
+			return d.errorIn(ban, "the %d bans made here are all the same, as when they see only the last value of a loop's variable; "+
+				"bind it, as in lambda g, x = x: …, or remove the repeats", len(siblings))
+		}
+	}
+	return nil
+}
+
+// traceInput returns one mapping for each output that an input can have.
+func (d *declarations) traceInput(w *worker, legality *system.Legality, input int) ([]system.Mapping, error) {
+	var (
+		mappings []system.Mapping
+		outputs  []string
+		byOutput = map[string]int{}
+		g        = newGrammar(d.Parameters, d.positions, legality)
+	)
+	runs := 0
+	for g.next() {
+		if runs++; runs > w.limits.inputRuns {
+			return nil, d.errorIn(d.generate, "generate reads so many parameters for the input %q that it takes over %d runs; "+
+				"read a parameter only where it matters, or split the input into smaller ones", d.Inputs[input], w.limits.inputRuns)
+		}
+		result, err := w.call(d.generate, g, d.inputs[input])
+		if err == nil {
+			outputs, err = d.outputs(outputs[:0], result)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%w\n  for the input %q and the grammar %s", err, d.Inputs[input], g.conditions())
+		}
+		for _, output := range outputs {
+			i, known := byOutput[output]
+			if !known {
+				if !utf8.ValidString(output) {
+					return nil, d.errorIn(d.generate, "the output %q holds part of a character; %s", output, bytesHint)
+				}
+				i, byOutput[output] = len(mappings), len(mappings)
+				mappings = append(mappings, system.Mapping{Input: input, Output: output})
+			}
+			mappings[i].Grammars = append(mappings[i].Grammars, g.read)
+		}
+	}
+	if w.runs.Add(int64(runs)) > w.limits.totalRuns {
+		return nil, d.errorIn(d.generate, "generate takes over %d runs in all; use fewer inputs, or read a parameter only where it matters", w.limits.totalRuns)
+	}
+	if d.Weighted {
+		return mappings, d.weigh(w, mappings)
+	}
+	return mappings, nil
+}
+
+// outputs appends the strings that generate returned. They are trimmed, as the
+// cells of tables and corpora are.
+func (d *declarations) outputs(outputs []string, result starlark.Value) ([]string, error) {
+	switch result := result.(type) {
+	case starlark.NoneType:
+		return outputs, nil
+	case starlark.String:
+		return append(outputs, strings.TrimSpace(string(result))), nil
+	case *starlark.List, starlark.Tuple, *starlark.Set:
+		items := starlark.Iterate(result)
+		defer items.Done()
+		for item := starlark.Value(nil); items.Next(&item); {
+			output, ok := item.(starlark.String)
+			if !ok {
+				return nil, d.errorIn(d.generate, `generate returned a %s that holds %s; each output is one string, such as " ".join(words)`, result.Type(), brief(item))
+			}
+			outputs = append(outputs, strings.TrimSpace(string(output)))
+		}
+		return outputs, nil
+	}
+	return nil, d.errorIn(d.generate, "generate returned %s; return a string, a list of strings, or None", brief(result))
+}
+
+func (d *declarations) weigh(w *worker, mappings []system.Mapping) error {
+	for i := range mappings {
+		m := &mappings[i]
+		result, err := w.call(d.frequency, d.inputs[m.Input], starlark.String(m.Output))
+		if err == nil {
+			var isNumber bool
+			m.Frequency, isNumber = starlark.AsFloat(result)
+			if !isNumber || m.Frequency < 0 || math.IsNaN(m.Frequency) || math.IsInf(m.Frequency, 0) {
+				err = d.errorIn(d.frequency, "frequency returned %s; return a number, 0 or more", brief(result))
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("%w\n  for the input %q and the output %q", err, d.Inputs[m.Input], m.Output)
+		}
+	}
+	return nil
+}
