@@ -10,6 +10,22 @@ type Belief interface {
 	Best() Grammar
 }
 
+// Held is the [Belief] of a learner that holds one legal grammar at a time.
+type Held Grammar
+
+// Expect implements [Belief].
+func (h Held) Expect(score *Score) float64 { return score.At(Grammar(h)) }
+
+// Prior implements [Belief].
+func (h Held) Prior(prior []float64) {
+	for i := range prior {
+		prior[i] = float64(Grammar(h).Value(i))
+	}
+}
+
+// Best implements [Belief].
+func (h Held) Best() Grammar { return Grammar(h) }
+
 // A Mixture is a [Belief] in a list of grammars.
 type Mixture []Hypothesis
 

@@ -3,6 +3,7 @@ package system
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
 )
@@ -131,4 +132,14 @@ func satisfy(b *diagram.Builder, demands []demand, known diagram.Cube) diagram.R
 			return b.Apply(diagram.Times, all, b.Union(known))
 		}
 	}
+}
+
+// Speaks reports whether a legal grammar has a datum that passes a test.
+func (s *System) Speaks(g Grammar, test func(Datum) bool) bool {
+	for set := range s.sets {
+		if s.inSet(g, set) && slices.ContainsFunc(s.sets[set].data, test) {
+			return true
+		}
+	}
+	return false
 }

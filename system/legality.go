@@ -86,14 +86,14 @@ func (l *Legality) around(b *diagram.Builder, parameters uint64) diagram.Ref {
 	return b.Fold(diagram.Times, parts)
 }
 
-// scope returns the given parameters and all that constraints tie to them.
-func (l *Legality) scope(parameters uint64) uint64 {
+// constrained returns the parameters of those parts.
+func (l *Legality) constrained(parameters uint64) (tied uint64) {
 	for _, support := range l.supports {
 		if support&parameters != 0 {
-			parameters |= support
+			tied |= support
 		}
 	}
-	return parameters
+	return tied
 }
 
 func (p Partial) cube() diagram.Cube {

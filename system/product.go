@@ -76,8 +76,8 @@ func (b *Product) Prior(prior []float64) {
 func (b *Product) Expect(score *Score) float64 {
 	score.circuit.Evaluate(&b.chances, &b.workspace)
 	mean := 0.0
-	for i := range score.terms {
-		mean += float64(score.terms[i].weight * score.circuit.Ratio(&b.workspace, 2*i, 2*i+1))
+	for i, weight := range score.weights {
+		mean += float64(weight * score.circuit.Ratio(&b.workspace, 2*i, 2*i+1))
 	}
 	return snap(mean)
 }
@@ -105,7 +105,8 @@ func (b *Product) DrawWith(d Datum, random *rand.Rand) Grammar {
 	set := &s.sets[s.SetOf[d]]
 	set.compile.Do(func() {
 		builder := diagram.NewBuilder(s.Order)
-		set.draw, set.scope = new(builder.Circuit(builder.Import(set.Diagram))), s.legality.scope(set.Support())
+		set.draw = new(builder.Circuit(builder.Import(set.Diagram)))
+		set.scope = set.Support() | s.legality.constrained(set.Support())
 	})
 	// The set settles legality within its scope, and is independent of the rest.
 	g := b.Draw(random)

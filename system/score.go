@@ -10,57 +10,78 @@ import (
 // the sets that it belongs to. It is safe for concurrent use.
 type Score struct {
 	terms   []term
+	weights []float64       // by term
+	termOf  []int32         // for a coverage, by its data
 	circuit diagram.Circuit // two roots a term: its set, and the legality around it
 }
 
 type term struct {
 	set    diagram.Diagram
 	forced diagram.Cube
-	weight float64
 }
 
 // Coverage scores a grammar by the share of the data that it has. Weights,
-// unless nil, give one positive number for each datum.
+// unless nil, give a number for each datum; they must not all be 0.
 func (s *System) Coverage(data []Datum, weights []float64) (*Score, error) {
-	var terms []term
-	places, total := map[int32]int{}, 0.0
+	score := &Score{termOf: make([]int32, len(data))}
+	places := make([]int32, len(s.Sets)) // 1 + the set's term
 	for i, d := range data {
-		set, weight := s.SetOf[d], 1.0
+		set := s.SetOf[d]
+		if places[set] == 0 {
+			score.terms = append(score.terms, term{s.Sets[set], s.forced[set]})
+			places[set] = int32(len(score.terms))
+		}
+		score.termOf[i] = places[set] - 1
+	}
+	if err := score.compile(s); err != nil {
+		return nil, err
+	}
+	return score.Weighted(weights), nil
+}
+
+// Weighted returns the coverage of the same data under other weights. It is
+// much quicker than [System.Coverage].
+func (s *Score) Weighted(weights []float64) *Score {
+	weighted := *s
+	weighted.weights = make([]float64, len(s.terms))
+	total := 0.0
+	for i, term := range s.termOf {
+		weight := 1.0
 		if weights != nil {
 			weight = weights[i]
 		}
-		place, seen := places[set]
-		if !seen {
-			place, places[set] = len(terms), len(terms)
-			terms = append(terms, term{set: s.Sets[set], forced: s.forced[set]})
-		}
-		terms[place].weight += weight
+		weighted.weights[term] += weight
 		total += weight
 	}
-	for i := range terms {
-		terms[i].weight /= total
+	for i := range weighted.weights {
+		weighted.weights[i] /= total
 	}
-	return s.score(terms)
+	return &weighted
 }
 
 // Membership scores a grammar 1 if it is in the set and 0 if not.
 func (s Set) Membership() (*Score, error) {
-	return s.system.score([]term{{set: s.members, weight: 1}})
+	score := &Score{terms: []term{{set: s.members}}, weights: []float64{1}}
+	return score, score.compile(s.system)
 }
 
-func (s *System) score(terms []term) (*Score, error) {
-	score := &Score{terms: terms}
-	err := s.build(func(b *diagram.Builder) {
-		roots := make([]diagram.Ref, 0, 2*len(terms))
-		for _, t := range terms {
-			roots = append(roots, b.Import(t.set), s.legality.around(b, t.set.Support()))
+func (s *Score) compile(system *System) error {
+	err := system.build(func(b *diagram.Builder) {
+		roots := make([]diagram.Ref, 0, 2*len(s.terms))
+		around := map[uint64]diagram.Ref{}
+		for _, t := range s.terms {
+			constrained := system.legality.constrained(t.set.Support())
+			if around[constrained] == diagram.Zero {
+				around[constrained] = system.legality.around(b, constrained)
+			}
+			roots = append(roots, b.Import(t.set), around[constrained])
 		}
-		score.circuit = b.Circuit(roots...)
+		s.circuit = b.Circuit(roots...)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("there are too many data to measure exactly: %w; use fewer inputs", err)
+		return fmt.Errorf("there are too many data to measure exactly: %w; use fewer inputs", err)
 	}
-	return score, nil
+	return nil
 }
 
 // At returns a legal grammar's score.
@@ -68,7 +89,7 @@ func (s *Score) At(g Grammar) float64 {
 	sum := 0.0
 	for i := range s.terms {
 		if t := &s.terms[i]; t.forced.Contains(uint64(g)) && t.set.At(uint64(g)) != 0 {
-			sum += t.weight
+			sum += s.weights[i]
 		}
 	}
 	return snap(sum)

@@ -180,6 +180,17 @@ func (s *System) Legal() Set { return Set{s, s.LegalSet} }
 // IsLegal reports whether a grammar is legal.
 func (s *System) IsLegal(g Grammar) bool { return s.Legal().Contains(g) }
 
+// Violations returns a bit for each parameter whose value must be drawn again
+// to make g legal. The others are independent of these, and can be kept.
+func (s *System) Violations(g Grammar) (parameters Grammar) {
+	for i, part := range s.legality.parts {
+		if part.At(uint64(g)) == 0 {
+			parameters |= Grammar(s.legality.supports[i])
+		}
+	}
+	return parameters
+}
+
 // Has reports whether a legal grammar has a datum.
 func (s *System) Has(g Grammar, d Datum) bool { return s.inSet(g, int(s.SetOf[d])) }
 

@@ -49,7 +49,7 @@ func TestLanguagesEqualEnumeration(t *testing.T) {
 				if c.Generates(g, d) {
 					want = append(want, g)
 				}
-				if table.Has(g, d) != c.Generates(g, d) || !table.IsLegal(g) {
+				if table.Has(g, d) != c.Generates(g, d) || table.Violations[g] != 0 {
 					t.Errorf("the truth table is wrong about %s and datum %d", c.Label(g), d)
 				}
 			}

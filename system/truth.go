@@ -3,12 +3,11 @@ package system
 // maxTruthBytes bounds a TruthTable.
 const maxTruthBytes = 32 << 20
 
-// A TruthTable answers [System.Has] and [System.IsLegal] with one look-up. Bit g
-// of a row says whether grammar g belongs to it.
+// A TruthTable answers [System.Has] and [System.Violations] with one look-up.
 type TruthTable struct {
-	Legal []uint64 // one row
-	Rows  []uint64 // rows as long as Legal, end to end
-	RowOf []int32  // by datum
+	Violations []uint16 // by grammar
+	Rows       []uint64 // end to end; bit g of a row is 1 if grammar g is in it
+	RowStart   []int32  // by datum: where its row starts
 }
 
 // TruthTable returns the system's table, or nil if the system is too large for
@@ -23,18 +22,20 @@ func (s *System) tabulate() *TruthTable {
 	if 8*words*len(s.Sets) > maxTruthBytes {
 		return nil
 	}
-	t := &TruthTable{make([]uint64, words), make([]uint64, words*len(s.Sets)), s.SetOf}
-	s.LegalSet.Tabulate(t.Legal)
+	t := &TruthTable{make([]uint16, 1<<len(s.Params)), make([]uint64, words*len(s.Sets)), make([]int32, s.Len())}
+	for g := range t.Violations {
+		t.Violations[g] = uint16(s.Violations(Grammar(g)))
+	}
 	for i, set := range s.Sets {
 		set.Tabulate(t.Rows[i*words:][:words])
+	}
+	for d, set := range s.SetOf {
+		t.RowStart[d] = set * int32(words)
 	}
 	return t
 }
 
-// IsLegal reports whether a grammar is legal.
-func (t *TruthTable) IsLegal(g Grammar) bool { return t.Legal[g/64]>>(g%64)&1 == 1 }
-
 // Has reports whether a legal grammar has a datum.
 func (t *TruthTable) Has(g Grammar, d Datum) bool {
-	return t.Rows[int(t.RowOf[d])*len(t.Legal)+int(g/64)]>>(g%64)&1 == 1
+	return t.Rows[int(t.RowStart[d])+int(g/64)]>>(g%64)&1 == 1
 }

@@ -112,3 +112,6 @@ func (w *Writer) Flush() error {
 	w.buffer = w.buffer[:0]
 	return w.err
 }
+
+// Err returns the first failure so far.
+func (w *Writer) Err() error { return w.err }

@@ -1,0 +1,49 @@
+package experiment
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// LogSpaced, as [Condition.Every], puts ten checkpoints in each power of ten.
+const LogSpaced = -1
+
+// checkpoints returns the numbers of updates after which a run is measured,
+// from 0 to its last.
+func (p *Plan) checkpoints(c Condition, epoch int) ([]int, error) {
+	last := c.Updates
+	if c.Epochs > 0 {
+		if c.Epochs > MaxUpdates/epoch {
+			return nil, badSetting("epochs", fmt.Sprint("must be at most ", MaxUpdates/epoch), float64(c.Epochs))
+		}
+		last = c.Epochs * epoch
+	}
+	if c.Every == LogSpaced {
+		return logSpaced(last), nil
+	}
+	every, most := min(last, cmp.Or(c.Every, ceilDiv(last, 100))), MaxCheckpoints/len(p.Learners)
+	if last/every > most {
+		return nil, &SettingError{"every", fmt.Errorf("%d gives %d checkpoints a run, and the limit is %d; use %d or more, or log",
+			every, last/every, most, ceilDiv(last, most))}
+	}
+	updates := make([]int, 0, last/every+2)
+	for update := 0; update < last; update += every {
+		updates = append(updates, update)
+	}
+	return append(updates, last), nil
+}
+
+func logSpaced(last int) []int {
+	updates := []int{0}
+	for scale := 1; ; scale *= 10 {
+		for _, tenths := range []int{10, 13, 16, 20, 25, 32, 40, 50, 63, 80} {
+			if update := scale * tenths / 10; update >= last {
+				return append(updates, last)
+			} else if update > updates[len(updates)-1] {
+				updates = append(updates, update)
+			}
+		}
+	}
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -1,0 +1,65 @@
+package experiment
+
+import "github.com/paramlearn/paramlearn/system"
+
+// Never stands for the update at which something that did not happen would have.
+const Never = -1
+
+// Measures are exact properties of a belief. One that does not apply is NaN.
+type Measures struct {
+	// Accuracy is the mean, over the target's distinct data that can be heard,
+	// of the probability that the learner's grammar has the datum.
+	Accuracy float64
+	// PLanguage is the probability that it has exactly the target's language.
+	PLanguage float64
+	// Weighted is accuracy with each datum counted as often as it is heard.
+	Weighted float64
+	// Withheld is accuracy over the target's data that were never heard.
+	Withheld float64
+}
+
+// A Result is how one run of one learner ended.
+type Result struct {
+	// Indices into the plan. With a corpus and no target, Target is 0.
+	Condition, Target, Learner int
+	// Run counts from 1.
+	Run int
+	// Updates is fewer than planned if the run settled.
+	Updates int
+	Measures
+	// ConvergedAt and IdentifiedAt are the first checkpoints from which
+	// Accuracy and PLanguage stay at or above the threshold, or Never.
+	ConvergedAt, IdentifiedAt int
+	// Learned is the most probable legal grammar.
+	Learned system.Grammar
+	// Outcome is how its language stands to the target's; Other if there is no target.
+	Outcome system.Relation
+	// Prior is each parameter's probability of being 1.
+	Prior []float64
+	// SetAt is, for each parameter, the first checkpoint from which one value
+	// stays at or above the threshold, or Never.
+	SetAt []int
+	// Impossible counts the data that the learner gave no probability, and ignored.
+	Impossible int
+	// Trace is kept only if the plan asks for it.
+	Trace []Snapshot
+}
+
+// Correct reports whether the learned grammar has the target's language.
+func (r *Result) Correct() bool { return r.Outcome == system.Same || r.Outcome == system.Equivalent }
+
+// A Snapshot is a run at a checkpoint.
+type Snapshot struct {
+	Update int
+	Measures
+	Prior []float64
+}
+
+// A Batch is the work of a [Span].
+type Batch struct {
+	Span
+	// Results are in order of run, and then of learner.
+	Results []Result
+	// Curves, if asked for, sum the span's runs for each learner.
+	Curves []*Curve
+}

@@ -1,0 +1,155 @@
+package experiment
+
+import (
+	"slices"
+
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// A speaker produces what one run hears: withhold, weight, draw, mix, add noise.
+type speaker struct {
+	*target
+	key runKey
+
+	runWeights []float64      // by data: 0 for what is withheld
+	heard      []system.Datum // the data with weight
+	urn, mixed urn
+	// The run's scores: over what it hears, the same by weight, and over what
+	// it does not hear. The last two are nil where they do not apply.
+	accuracy, byWeight, onWithheld *system.Score
+
+	epoch                    []system.Datum
+	position                 int
+	drawing, mixing, noising stream
+
+	places  []int // scratch
+	scratch []float64
+}
+
+// prepare sets the speaker up for a run.
+func (s *speaker) prepare(t *target, run int) {
+	varies := t.nHidden > 0 || t.Zipf > 0
+	s.key = runKey{t.Seed, t.grammar, run}
+	if s.target == t && !varies {
+		return
+	}
+	s.target, s.runWeights = t, append(s.runWeights[:0], t.weights...)
+	s.withhold()
+	s.rank()
+	s.heard = s.heard[:0]
+	for i, weight := range s.runWeights {
+		if weight > 0 {
+			s.heard = append(s.heard, t.data[i])
+		}
+	}
+	s.accuracy, s.byWeight, s.onWithheld = t.coverage, nil, nil
+	if t.weighted {
+		s.urn.fill(t.data, s.runWeights)
+		s.byWeight = s.score(func(weight float64) float64 { return weight })
+	}
+	if t.nHidden > 0 {
+		s.accuracy = s.score(func(weight float64) float64 { return indicator(weight > 0) })
+		s.onWithheld = s.score(func(weight float64) float64 { return indicator(weight == 0) })
+	}
+	s.fillMixed()
+}
+
+func (s *speaker) withhold() {
+	random := s.key.stream(forWithholding)
+	s.places = append(s.places[:0], s.own...)
+	shuffle(&random, s.places, s.nHidden)
+	for _, place := range s.places[:s.nHidden] {
+		s.runWeights[place] = 0
+	}
+}
+
+func (s *speaker) rank() {
+	random := s.key.stream(forRanking)
+	s.scratch = append(s.scratch[:0], s.ranks...)
+	shuffle(&random, s.scratch, len(s.scratch))
+	ranks := s.scratch
+	for i, weight := range s.runWeights {
+		if weight > 0 && len(ranks) > 0 {
+			s.runWeights[i], ranks = weight*ranks[0], ranks[1:]
+		}
+	}
+}
+
+// fillMixed readies the second language, less what is withheld from the first.
+func (s *speaker) fillMixed() {
+	s.scratch = append(s.scratch[:0], s.mixWeights...)
+	for _, place := range s.places[:s.nHidden] {
+		if i, shared := slices.BinarySearch(s.mixData, s.data[place]); shared {
+			s.scratch[i] = 0
+		}
+	}
+	s.mixed.fill(s.mixData, s.scratch)
+}
+
+// score is coverage of the target's own data, each counted by a function of its weight.
+func (s *speaker) score(count func(weight float64) float64) *system.Score {
+	s.scratch = s.scratch[:0]
+	for _, place := range s.own {
+		s.scratch = append(s.scratch, count(s.runWeights[place]))
+	}
+	return s.coverage.Weighted(s.scratch)
+}
+
+func indicator(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// rewind goes back to the run's first datum.
+func (s *speaker) rewind() {
+	s.drawing, s.mixing, s.noising = s.key.stream(forDrawing), s.key.stream(forMixing), s.key.stream(forNoise)
+	s.epoch, s.position = append(s.epoch[:0], s.heard...), 0
+}
+
+// say fills block with the next data.
+func (s *speaker) say(block []system.Datum) {
+	s.draw(block)
+	if len(s.mixed.slots) > 0 {
+		replace(block, &s.mixing, chanceOf(s.MixShare), s.mixed.draw)
+	}
+	if s.Noise > 0 {
+		replace(block, &s.noising, chanceOf(s.Noise), func(word uint64) system.Datum { return s.outside[below(word, len(s.outside))] })
+	}
+}
+
+func (s *speaker) draw(block []system.Datum) {
+	random := s.drawing
+	switch {
+	case s.weighted:
+		for i := range block {
+			block[i] = s.urn.draw(random.Uint64())
+		}
+	case s.order == Sample:
+		for i := range block {
+			block[i] = s.heard[below(random.Uint64(), len(s.heard))]
+		}
+	default:
+		for len(block) > 0 {
+			rest := s.epoch[s.position:]
+			n := min(len(block), len(rest))
+			if s.order == Shuffle {
+				shuffle(&random, rest, n)
+			}
+			block, s.position = block[copy(block, rest):], s.position+n
+			if s.position == len(s.epoch) {
+				s.position = 0
+			}
+		}
+	}
+	s.drawing = random
+}
+
+func replace(block []system.Datum, random *stream, share chance, draw func(word uint64) system.Datum) {
+	for i := range block {
+		if share.hit(random.Uint64()) {
+			block[i] = draw(random.Uint64())
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package experiment
+
+import (
+	"iter"
+	"sync/atomic"
+
+	"github.com/paramlearn/paramlearn/learn"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// A Step is one update, spelt out.
+type Step struct {
+	Update int
+	Datum  system.Datum
+	// Drawn is the grammar that the learner tried, if it tried one.
+	Drawn *system.Grammar
+	// Posterior is nil unless the learner assigned credit and blame.
+	Posterior []float64
+	// Before and After give each parameter's probability of being 1.
+	Before, After []float64
+}
+
+// Steps yields the updates of a learner's first run, on the first target and
+// under the first condition of a plan that has passed [Plan.Check].
+func (p *Plan) Steps(learner int) iter.Seq2[Step, error] {
+	return func(yield func(Step, error) bool) {
+		w, err := newWorker(p, false, new(atomic.Int64))
+		if err == nil {
+			err = w.prepare(Span{})
+		}
+		if err != nil {
+			yield(Step{}, err)
+			return
+		}
+		l := w.learners[learner]
+		w.speaker.prepare(w.target, 1)
+		w.begin(l)
+		for update := 1; ; update++ {
+			step, err := w.step(l)
+			if step.Update = update; !yield(step, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (w *worker) step(l learn.Learner) (Step, error) {
+	prior := func() []float64 {
+		p := make([]float64, len(w.plan.System.Parameters()))
+		l.Belief().Prior(p)
+		return p
+	}
+	block := w.block[:1]
+	w.speaker.say(block)
+	step := Step{Datum: block[0], Before: prior()}
+	if err := l.Learn(block); err != nil {
+		return step, err
+	}
+	step.After = prior()
+	if sampling, ok := l.(learn.Sampling); ok {
+		if g, ok := sampling.Drawn(); ok {
+			step.Drawn = &g
+		}
+	}
+	if crediting, ok := l.(learn.Crediting); ok {
+		for i, credit := range crediting.Credit() {
+			step.Posterior = append(step.Posterior, min(max(step.Before[i]+credit, 0), 1))
+		}
+	}
+	return step, nil
+}

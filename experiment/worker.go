@@ -1,0 +1,199 @@
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+
+	"github.com/paramlearn/paramlearn/learn"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// blockSize is the most data that a learner gets in one call: enough to hide
+// the cost of the call, and few enough to stay in cache.
+const blockSize = 1024
+
+// progressSteps is how finely progress within a run is counted.
+const progressSteps = 64
+
+// A worker does runs, one after another, and reuses its memory between them.
+type worker struct {
+	plan     *Plan
+	curves   bool
+	learners []learn.Learner
+	progress *atomic.Int64 // in progressSteps of a run
+
+	prepared Span // the last, for its target
+	target   *target
+	speaker  speaker
+	source   stream
+	random   *rand.Rand // over source
+	block    [blockSize]system.Datum
+	sides    [system.MaxParameters]bool // the value at which each parameter is set
+}
+
+func newWorker(p *Plan, curves bool, progress *atomic.Int64) (*worker, error) {
+	w := &worker{plan: p, curves: curves, progress: progress}
+	w.random = rand.New(&w.source.PCG)
+	for _, l := range p.Learners {
+		learner, err := l.Algorithm.New(p.System)
+		if err != nil {
+			return nil, fmt.Errorf("learner %q: %w", l.Label, err)
+		}
+		w.learners = append(w.learners, learner)
+	}
+	return w, nil
+}
+
+func (w *worker) prepare(span Span) (err error) {
+	if w.target == nil || span.Condition != w.prepared.Condition || span.Target != w.prepared.Target {
+		w.prepared = span
+		w.target, err = w.plan.newTarget(span.Condition, span.Target)
+	}
+	return err
+}
+
+// begin starts a learner on the run that the speaker is prepared for.
+func (w *worker) begin(learner learn.Learner) {
+	w.speaker.rewind()
+	w.source = w.speaker.key.stream(forLearner)
+	learner.Reset(w.random)
+}
+
+func (w *worker) do(ctx context.Context, span Span) (*Batch, error) {
+	if err := w.prepare(span); err != nil {
+		return nil, err
+	}
+	runs, n := span.Last-span.First+1, len(w.plan.System.Parameters())
+	count := runs * len(w.learners)
+	batch := &Batch{Span: span, Results: make([]Result, count)}
+	curves := make([]*Curve, len(w.learners))
+	if w.curves {
+		for l := range curves {
+			curves[l] = &Curve{Condition: span.Condition, Target: span.Target, Learner: l, Runs: runs, Updates: w.target.checkpoints}
+		}
+		batch.Curves = curves
+	}
+	priors, setAts := make([]float64, n*count), make([]int, n*count)
+	for i := range batch.Results {
+		r := &batch.Results[i]
+		r.Condition, r.Target, r.Run, r.Learner = span.Condition, span.Target, span.First+i/len(w.learners), i%len(w.learners)
+		r.Prior, r.SetAt = priors[i*n:][:n:n], setAts[i*n:][:n:n]
+		if r.Learner == 0 {
+			w.speaker.prepare(w.target, r.Run)
+		}
+		if err := w.run(ctx, r, curves[r.Learner]); err != nil {
+			return nil, err
+		}
+	}
+	return batch, nil
+}
+
+// run fills in r, and adds the run to curve unless that is nil.
+func (w *worker) run(ctx context.Context, r *Result, curve *Curve) error {
+	t, learner := w.target, w.learners[r.Learner]
+	w.begin(learner)
+	r.ConvergedAt, r.IdentifiedAt = Never, Never
+	for i := range r.SetAt {
+		r.SetAt[i] = Never
+	}
+	var belief system.Belief
+	settled, last, reported := false, t.checkpoints[len(t.checkpoints)-1], 0
+	for i, checkpoint := range t.checkpoints {
+		if !settled {
+			for r.Updates < checkpoint {
+				block := w.block[:min(blockSize, checkpoint-r.Updates)]
+				w.speaker.say(block)
+				if err := learner.Learn(block); err != nil {
+					return fmt.Errorf("learner %q: %w", w.plan.Learners[r.Learner].Label, err)
+				}
+				r.Updates += len(block)
+				if r.Updates%blockSize >= len(block) {
+					continue // not yet another block's worth
+				}
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if step := progressSteps * r.Updates / last; step > reported && last > progressSteps*blockSize {
+					w.progress.Add(int64(step - reported))
+					reported = step
+				}
+			}
+			belief = learner.Belief()
+			w.measure(belief, r)
+			settled = t.Settle > 0 && i > 0 && isSettled(belief, r.Prior, t.Settle)
+		}
+		if curve != nil {
+			curve.record(i, &r.Measures, t.Threshold)
+		}
+	}
+	w.progress.Add(int64(progressSteps - reported))
+	w.conclude(belief, r)
+	return ctx.Err()
+}
+
+// measure brings r up to date with the belief.
+func (w *worker) measure(belief system.Belief, r *Result) {
+	expect := func(score *system.Score) float64 {
+		if score == nil {
+			return math.NaN()
+		}
+		return belief.Expect(score)
+	}
+	s, threshold := &w.speaker, w.target.Threshold
+	r.Measures = Measures{expect(s.accuracy), expect(s.identity), expect(s.byWeight), expect(s.onWithheld)}
+	if s.byWeight == nil {
+		r.Weighted = r.Accuracy
+	}
+	r.ConvergedAt = since(r.ConvergedAt, r.Updates, reaches(r.Accuracy, threshold))
+	r.IdentifiedAt = since(r.IdentifiedAt, r.Updates, reaches(r.PLanguage, threshold))
+	belief.Prior(r.Prior)
+	for i, p := range r.Prior {
+		side := p > .5
+		if side != w.sides[i] {
+			w.sides[i], r.SetAt[i] = side, Never
+		}
+		r.SetAt[i] = since(r.SetAt[i], r.Updates, reaches(.5+math.Abs(p-.5), threshold))
+	}
+	if w.plan.Trace {
+		r.Trace = append(r.Trace, Snapshot{r.Updates, r.Measures, slices.Clone(r.Prior)})
+	}
+}
+
+// since keeps the update from which something has held without a break.
+func since(from, now int, holds bool) int {
+	switch {
+	case !holds:
+		return Never
+	case from == Never:
+		return now
+	default:
+		return from
+	}
+}
+
+func isSettled(belief system.Belief, prior []float64, within float64) bool {
+	switch belief.(type) {
+	case system.Held, *system.Held:
+		return false // always certain, but one failure from changing its mind
+	}
+	return !slices.ContainsFunc(prior, func(p float64) bool { return p > within && p < 1-within })
+}
+
+func (w *worker) conclude(belief system.Belief, r *Result) {
+	r.Learned = belief.Best()
+	switch t := w.target; {
+	case t.identity == nil:
+		r.Outcome = system.Other
+	case r.Learned != t.grammar && t.equivalents.Contains(r.Learned):
+		r.Outcome = system.Equivalent
+	default:
+		r.Outcome = w.plan.System.Relate(r.Learned, t.grammar)
+	}
+	if sceptic, ok := w.learners[r.Learner].(learn.Sceptical); ok {
+		r.Impossible = sceptic.Impossible()
+	}
+}

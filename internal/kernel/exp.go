@@ -1,0 +1,65 @@
+package kernel
+
+import "math"
+
+// The standard library's Exp and Log differ between processors in the last bit.
+// These use only operations that IEEE 754 defines exactly.
+
+const (
+	// ln2Hi has few enough bits that its product with an exponent is exact.
+	ln2Hi = 0x1.62e42feep-1
+	ln2Lo = math.Ln2 - ln2Hi
+	// Adding rounder leaves a number's nearest integer in the sum's low bits.
+	rounder = 0x1.8p52
+	// maxExponent keeps e^x a normal float64.
+	maxExponent = 700
+)
+
+// The coefficients of the (6, 6) Padé approximant of e^r, good to 1e-18 for |r| ≤ ln(2)/2.
+const (
+	pade1, pade2, pade3 = 1. / 2, 5. / 44, 1. / 66
+	pade4, pade5, pade6 = 1. / 792, 1. / 15840, 1. / 665280
+)
+
+// expFraction returns e^x as a numerator and a denominator, with x held within ±700.
+func expFraction(x float64) (numerator, denominator float64) {
+	if math.Abs(x) > maxExponent {
+		x = math.Copysign(maxExponent, x)
+	}
+	shifted := float64(x*math.Log2E) + rounder
+	k := shifted - rounder
+	r := x - float64(k*ln2Hi) - float64(k*ln2Lo)
+	r2 := r * r
+	r4 := r2 * r2
+	even := (1 + float64(pade2*r2)) + float64(r4*(pade4+float64(pade6*r2)))
+	odd := float64(r * ((pade1 + float64(pade3*r2)) + float64(pade5*r4)))
+	power := math.Float64frombits(math.Float64bits(shifted)<<52 + math.Float64bits(1))
+	return float64(power * (even + odd)), even - odd
+}
+
+// Exp returns e^x, with x held within ±700.
+func Exp(x float64) float64 {
+	numerator, denominator := expFraction(x)
+	return numerator / denominator
+}
+
+// Logistic returns 1 / (1 + e^−x).
+func Logistic(x float64) float64 {
+	numerator, denominator := expFraction(-x)
+	return denominator / (denominator + numerator)
+}
+
+// Log returns the natural logarithm of a positive, finite x.
+func Log(x float64) float64 {
+	m, k := math.Frexp(x)
+	if m < math.Sqrt2/2 {
+		m, k = 2*m, k-1
+	}
+	// ln m = 2·(s + s³/3 + s⁵/5 + …), and |s| < .18.
+	s := (m - 1) / (m + 1)
+	series := 0.0
+	for odd := 21.0; odd > 0; odd -= 2 {
+		series = 1/odd + float64(series*s*s)
+	}
+	return float64(float64(k)*ln2Hi) + (float64(2*s*series) + float64(float64(k)*ln2Lo))
+}

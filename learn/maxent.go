@@ -1,0 +1,90 @@
+package learn
+
+import (
+	"math/rand/v2"
+
+	"github.com/paramlearn/paramlearn/internal/kernel"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// maxent is stochastic gradient ascent on the log likelihood of a Maximum
+// Entropy grammar (equations III to VII of Prickett et al. 2019). Each parameter
+// has a constraint in favour of 0 and one in favour of 1, with weights w0 and w1.
+// With one candidate for each legal grammar, the model factors:
+//
+//	p  = 1 / (1 + exp(w0 − w1))
+//	w1 ← max(0, w1 + rate·(q − e))
+//	w0 ← max(0, w0 − rate·(q − e))
+//
+// with q and e as in [edl]. If it is error-driven, it updates only when a
+// drawn grammar lacks the datum.
+type maxent struct {
+	rate, noise float64
+	errorDriven bool
+	mode        system.Mode
+	init        initial
+}
+
+func (*maxent) Name() string  { return "maxent" }
+func (*maxent) about() string { return "Maximum Entropy grammar, by gradient ascent" }
+
+func (a *maxent) settings() []setting {
+	return []setting{
+		rateSetting(&a.rate, "0.5", 1000), switchSetting("error_driven", &a.errorDriven, false),
+		likelihoodSetting(&a.mode), noiseSetting(&a.noise, "0"), a.init.setting(),
+	}
+}
+
+func (a *maxent) New(sys *system.System) (Learner, error) {
+	s, err := newSampler(sys, a.init, a.errorDriven)
+	if err != nil {
+		return nil, err
+	}
+	likelihood, err := sys.Likelihood(a.mode, a.noise)
+	return &maxentLearner{sampler: s, maxent: a, likelihood: likelihood}, err
+}
+
+type maxentLearner struct {
+	sampler
+	*maxent
+	likelihood *system.Likelihood
+	w0, w1     [system.MaxParameters]float64
+	credit     []float64
+	drawn      system.Grammar
+}
+
+func (l *maxentLearner) Reset(random *rand.Rand) {
+	l.sampler.Reset(random)
+	for i, p := range l.belief.P {
+		logit := kernel.Log(p / (1 - p))
+		l.w0[i], l.w1[i] = max(0, -logit), max(0, logit)
+	}
+}
+
+func (l *maxentLearner) Learn(data []system.Datum) (err error) {
+	for _, d := range data {
+		if l.errorDriven {
+			if l.drawn, l.credit = l.draw(), nil; l.has(l.drawn, d) {
+				continue
+			}
+		}
+		if l.credit, err = l.belief.Credit(l.likelihood, d); err != nil {
+			return err
+		}
+		l.ascend()
+	}
+	return nil
+}
+
+func (l *maxentLearner) ascend() {
+	for i, credit := range l.credit {
+		if step := float64(l.rate * credit); step != 0 {
+			l.w0[i], l.w1[i] = max(0, l.w0[i]-step), max(0, l.w1[i]+step)
+			l.belief.P[i] = system.Clamp(kernel.Logistic(l.w1[i] - l.w0[i]))
+		}
+	}
+}
+
+func (l *maxentLearner) Credit() []float64 { return l.credit }
+
+func (l *maxentLearner) Drawn() (system.Grammar, bool) { return l.drawn, l.errorDriven }
