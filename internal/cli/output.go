@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,22 +21,9 @@ const (
 
 // addFormatFlag adds --format. Once flags are parsed, *result is formatText or formatCSV.
 func addFormatFlag(cmd *cobra.Command, initial format) *format {
-	cmd.Flags().Var(&initial, "format", "how to print tables")
-	_ = cmd.RegisterFlagCompletionFunc("format", // fails only for a flag that is missing
-		cobra.FixedCompletions([]string{string(formatText), string(formatCSV)}, cobra.ShellCompDirectiveNoFileComp))
-	return &initial
-}
-
-func (f *format) String() string { return string(*f) }
-
-func (*format) Type() string { return "text|csv" }
-
-func (f *format) Set(value string) error {
-	if format(value) != formatText && format(value) != formatCSV {
-		return errors.New("choose text or csv")
-	}
-	*f = format(value)
-	return nil
+	f := new(format)
+	addChoiceFlag(cmd, f, "format", initial, "how to print tables", formatText, formatCSV)
+	return f
 }
 
 func (f *format) print(out io.Writer, table tabular.Table) error {
@@ -42,4 +31,38 @@ func (f *format) print(out io.Writer, table tabular.Table) error {
 		return table.WriteCSV(out)
 	}
 	return table.WriteText(out)
+}
+
+// addChoiceFlag adds a flag that takes, and completes, one of a few words.
+func addChoiceFlag[T ~string](cmd *cobra.Command, value *T, name string, initial T, help string, choices ...T) {
+	*value = initial
+	flag := choiceFlag[T]{value: value}
+	for _, choice := range choices {
+		flag.words = append(flag.words, string(choice))
+	}
+	cmd.Flags().Var(flag, name, help)
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.words, cobra.ShellCompDirectiveNoFileComp)) // fails only for a flag that is missing
+}
+
+type choiceFlag[T ~string] struct {
+	value *T
+	words []string
+}
+
+func (c choiceFlag[T]) String() string { return string(*c.value) }
+
+// Type spells out a pair; a longer list would crowd the help.
+func (c choiceFlag[T]) Type() string {
+	if len(c.words) > 2 {
+		return "word"
+	}
+	return strings.Join(c.words, "|")
+}
+
+func (c choiceFlag[T]) Set(word string) error {
+	if last := len(c.words) - 1; !slices.Contains(c.words, word) {
+		return errors.New("choose " + strings.Join(c.words[:last], ", ") + " or " + c.words[last])
+	}
+	*c.value = T(word)
+	return nil
 }

@@ -86,16 +86,7 @@ func (t Table) WriteCSV(out io.Writer) error {
 	w := NewWriter(out)
 	w.Header(t.Header...)
 	for _, row := range t.Rows {
-		for _, cell := range row {
-			switch cell.kind {
-			case textKind:
-				w.Text(cell.text)
-			case intKind:
-				w.Int(cell.whole)
-			case numberKind:
-				w.Number(cell.number)
-			}
-		}
+		w.Cells(row...)
 		for range len(t.Header) - len(row) {
 			w.Empty()
 		}

@@ -91,6 +91,20 @@ func appendNumber(to []byte, x float64) []byte {
 	return strconv.AppendFloat(to, x, 'g', significantDigits, 64)
 }
 
+// Cells adds cells of any kind.
+func (w *Writer) Cells(cells ...Cell) {
+	for _, cell := range cells {
+		switch cell.kind {
+		case textKind:
+			w.Text(cell.text)
+		case intKind:
+			w.Int(cell.whole)
+		case numberKind:
+			w.Number(cell.number)
+		}
+	}
+}
+
 // EndRow ends the row.
 func (w *Writer) EndRow() {
 	if w.inRow && len(w.buffer) == w.rowStart {

@@ -1,0 +1,134 @@
+package tableau
+
+import (
+	"cmp"
+	"context"
+	"math"
+)
+
+// DefaultIterations is Batch's limit for one start.
+const DefaultIterations = 10_000
+
+const (
+	// flatGradient, times the least frequency, is the gradient that counts as zero.
+	flatGradient = 1e-7
+	// dust is what the search may leave of a weight that belongs at 0.
+	dust = 1e-8
+)
+
+// Batch minimises the objective over all the data at once, with exact gradients.
+type Batch struct {
+	// MaxIterations is DefaultIterations if 0.
+	MaxIterations int
+}
+
+func (Batch) defaultStarts(t *Tableaux) int {
+	if t.Ambiguous() {
+		return DefaultStarts
+	}
+	return 1
+}
+
+func (b Batch) check() error {
+	if b.MaxIterations < 0 {
+		return errNegative("the limit on iterations", b.MaxIterations)
+	}
+	return nil
+}
+
+func (b Batch) prepare(f *fitting) climber {
+	compiled, scales := newLikelihood(f.Tableaux), f.scales()
+	return func(ctx context.Context, s *start) (err error) {
+		o := newScaledObjective(f, compiled.evaluator(), scales)
+		x := o.variables(s.weights)
+		s.stop, s.iterations, err = problem{
+			evaluate:      o.evaluate,
+			nonNegative:   !f.AllowNegative || o.split,
+			tolerance:     flatGradient * f.leastFrequency / f.totalFrequency,
+			maxIterations: cmp.Or(b.MaxIterations, DefaultIterations),
+		}.minimize(ctx, x)
+		s.objective = o.evaluate(x, make([]float64, len(x))) * f.totalFrequency
+		for c, w := range o.weights {
+			if s.weights[c] = w; math.Abs(w)*max(1, scales[c]) < dust {
+				s.weights[c] = 0
+			}
+		}
+		return err
+	}
+}
+
+// scales gives, for each weight, the root of the objective's curvature per
+// observation when all structures are equally likely. Measuring weights in
+// these units makes the search indifferent to a constraint's own units, and
+// lets a tiny sigma pin a weight.
+func (f *fitting) scales() []float64 {
+	n := len(f.Constraints)
+	scales, sums, squares := make([]float64, n), make([]float64, n), make([]float64, n)
+	for _, in := range f.Inputs {
+		clear(sums)
+		clear(squares)
+		rows, origin, total := 0.0, in.Outputs[0].Structures[0].Violations, in.Total()
+		for violations := range in.structures() {
+			rows++
+			for c, v := range violations {
+				v -= origin[c]
+				sums[c], squares[c] = sums[c]+v, squares[c]+v*v
+			}
+		}
+		for c := range scales {
+			scales[c] += total * max(0, squares[c]-sums[c]*sums[c]/rows) / rows
+		}
+	}
+	for c := range scales {
+		scales[c] = cmp.Or(math.Sqrt((scales[c]+f.Prior.precision(c))/f.totalFrequency), 1)
+	}
+	return scales
+}
+
+// A scaledObjective is the objective per observation, as a smooth function of
+// scaled weights.
+type scaledObjective struct {
+	*fitting
+	likelihood      *evaluator
+	scales          []float64
+	weights, slopes []float64
+	// split says that each weight is the difference of two non-negative
+	// variables, which takes the corner out of L1's |weight|.
+	split bool
+}
+
+func newScaledObjective(f *fitting, e *evaluator, scales []float64) *scaledObjective {
+	n := len(scales)
+	return &scaledObjective{f, e, scales, make([]float64, n), make([]float64, n), f.AllowNegative && f.Prior.L1 > 0}
+}
+
+func (o *scaledObjective) variables(weights []float64) []float64 {
+	x := make([]float64, len(weights))
+	for c, w := range weights {
+		if x[c] = w * o.scales[c]; o.split {
+			x = append(x, max(0, -x[c]))
+			x[c] = max(0, x[c])
+		}
+	}
+	return x
+}
+
+func (o *scaledObjective) evaluate(x, gradient []float64) float64 {
+	n := len(o.weights)
+	for c, scale := range o.scales {
+		if o.weights[c] = x[c] / scale; o.split {
+			o.weights[c] -= x[n+c] / scale
+		}
+	}
+	value := o.likelihood.loss(o.weights, o.slopes) + o.Prior.gaussian(o.weights)
+	for c, scale := range o.scales {
+		slope := o.slopes[c] + o.Prior.precision(c)*(o.weights[c]-o.Prior.mu(c))
+		value += o.Prior.L1 * x[c] / scale
+		gradient[c] = (o.Prior.L1 + slope) / scale / o.totalFrequency
+		if o.split {
+			value += o.Prior.L1 * x[n+c] / scale
+			gradient[n+c] = (o.Prior.L1 - slope) / scale / o.totalFrequency
+		}
+	}
+	return value / o.totalFrequency
+}

@@ -1,0 +1,296 @@
+package tableau
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+)
+
+func near(t *testing.T, what string, got, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= tolerance) {
+		t.Errorf("%s is %v, want %v", what, got, want)
+	}
+}
+
+func nearAll(t *testing.T, what string, got, want []float64, tolerance float64) {
+	t.Helper()
+	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= tolerance }) {
+		t.Errorf("%s are %v, want %v", what, got, want)
+	}
+}
+
+func fit(t testing.TB, tableaux *Tableaux, options Options) *Fit {
+	t.Helper()
+	result, err := tableaux.Fit(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func withSigma(tableaux *Tableaux, sigma float64) Options {
+	options := DefaultOptions()
+	options.Prior.Gaussians = slices.Repeat([]Gaussian{{0, sigma}}, len(tableaux.Constraints))
+	return options
+}
+
+// randomTableaux have empty, fractional and negative cells, copies, and inputs with nothing observed.
+func randomTableaux(random *rand.Rand, inputs, outputs, structures, constraints int) *Tableaux {
+	counts := []float64{0, 0, 0, 0, 1, 1, 1, 2, 3, 0.5, -1}
+	t := &Tableaux{}
+	for c := range constraints {
+		t.Constraints = append(t.Constraints, fmt.Sprint("C", c))
+	}
+	for i := range inputs {
+		in := Input{Name: fmt.Sprint("in", i), Outputs: make([]Output, 1+random.IntN(outputs))}
+		for j := range in.Outputs {
+			out := Output{fmt.Sprint("out", j), float64(max(0, random.IntN(8)-4)), make([]Structure, 1+random.IntN(structures))}
+			for k := range out.Structures {
+				out.Structures[k].Name = fmt.Sprint("h", k)
+				for range constraints {
+					out.Structures[k].Violations = append(out.Structures[k].Violations, counts[random.IntN(len(counts))])
+				}
+			}
+			in.Outputs[j] = out
+		}
+		t.Inputs = append(t.Inputs, in)
+	}
+	t.Inputs[0].Outputs[0].Frequency = 1
+	return t
+}
+
+// textbookLoss is minus the log likelihood, straight from its definition.
+func textbookLoss(t *Tableaux, weights []float64) (loss float64) {
+	score := func(out Output) (sum float64) {
+		for _, s := range out.Structures {
+			sum += math.Exp(-dot(weights, s.Violations))
+		}
+		return sum
+	}
+	for _, in := range t.Inputs {
+		z := 0.0
+		for _, out := range in.Outputs {
+			z += score(out)
+		}
+		for _, out := range in.Outputs {
+			loss -= out.Frequency * math.Log(score(out)/z)
+		}
+	}
+	return loss
+}
+
+func numericalGradient(f func([]float64) float64, at []float64) []float64 {
+	const h = 1e-5
+	gradient := make([]float64, len(at))
+	for c := range at {
+		up, down := slices.Clone(at), slices.Clone(at)
+		up[c], down[c] = at[c]+h, at[c]-h
+		gradient[c] = (f(up) - f(down)) / (2 * h)
+	}
+	return gradient
+}
+
+func TestLossAndGradientMatchTheDefinition(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 100 {
+		tableaux := randomTableaux(random, 1+random.IntN(30), 6, 6, 1+random.IntN(8))
+		weights, gradient := make([]float64, len(tableaux.Constraints)), make([]float64, len(tableaux.Constraints))
+		for c := range weights {
+			weights[c] = 15*random.Float64() - 3
+		}
+		want, e := textbookLoss(tableaux, weights), newLikelihood(tableaux).evaluator()
+		e.loss(gradient, slices.Clone(gradient)) // must leave nothing behind
+		near(t, "the compiled loss", e.loss(weights, gradient), want, 1e-12*(1+want))
+		near(t, "the log likelihood", tableaux.predict(weights).LogLikelihood, -want, 1e-12*(1+want))
+		nearAll(t, "the slopes", gradient, numericalGradient(func(w []float64) float64 { return textbookLoss(tableaux, w) }, weights), 1e-6)
+	}
+}
+
+func TestDecayIsExp(t *testing.T) {
+	for x := 0.0; x < negligible; x += 1e-4 {
+		if got, want := decay(x), math.Exp(-x); math.Abs(got-want) > 1e-15*want {
+			t.Fatalf("decay(%v) = %v, want %v", x, got, want)
+		}
+	}
+}
+
+// Whatever the prior and bounds, moving any one weight must not lower the objective.
+func TestBatchEndsAtAMinimum(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 200 {
+		tableaux := randomTableaux(random, 1+random.IntN(20), 5, 1+random.IntN(3), 1+random.IntN(8))
+		options := Options{Init: 1, Starts: 1, AllowNegative: random.IntN(2) == 0, Prior: Prior{L1: float64(random.IntN(2))}}
+		for range tableaux.Constraints {
+			options.Prior.Gaussians = append(options.Prior.Gaussians, Gaussian{float64(random.IntN(3)), []float64{1e-4, 1, 10}[random.IntN(3)]})
+		}
+		objective := func(weights []float64) float64 {
+			sum := textbookLoss(tableaux, weights)
+			for c, g := range options.Prior.Gaussians {
+				sum += math.Pow((weights[c]-g.Mu)/g.Sigma, 2)/2 + options.Prior.L1*math.Abs(weights[c])
+			}
+			return sum
+		}
+		result := fit(t, tableaux, options)
+		near(t, "the objective", result.Objective, objective(result.Weights), 1e-9)
+		near(t, "the log likelihood, without the prior,", result.LogLikelihood, -textbookLoss(tableaux, result.Weights), 1e-9)
+		for c, w := range result.Weights {
+			for _, step := range []float64{-1e-4, 1e-4} {
+				moved := slices.Clone(result.Weights)
+				if moved[c] += step; !options.AllowNegative {
+					moved[c] = max(0, moved[c])
+				}
+				if objective(moved) < result.Objective-1e-9 || w < 0 && !options.AllowNegative {
+					t.Fatalf("weight %d of %v is not at its best (%s)", c, result.Weights, result.Stop)
+				}
+			}
+		}
+	}
+}
+
+// odds has one constraint, whose best weight is ln(good/bad) / violations.
+func odds(good, bad, violations float64) *Tableaux {
+	return &Tableaux{Constraints: []string{"A"}, Inputs: []Input{{"x", []Output{plain("good", good, 0), plain("bad", bad, violations)}}}}
+}
+
+func TestOneConstraintAtAnyScale(t *testing.T) {
+	for _, count := range []float64{1e-9, 1, 1e15, 1e49} {
+		for _, violations := range []float64{1e-6, 0.5, 1, 1e6} {
+			for _, init := range []float64{0, 1, 1e4} {
+				result := fit(t, odds(3*count, count, violations), Options{Init: init})
+				near(t, fmt.Sprint("the harmony at scale ", count, violations, init), result.Weights[0]*violations, math.Log(3), 1e-6)
+			}
+		}
+	}
+	near(t, "the weight for odds of a trillion", fit(t, odds(1e12, 1, 1), DefaultOptions()).Weights[0], math.Log(1e12), 1e-3)
+	near(t, "the weight of a reward", fit(t, odds(1, 3, -1), DefaultOptions()).Weights[0], math.Log(3), 1e-6)
+	near(t, "a weight at its bound", fit(t, odds(1, 3, 1), DefaultOptions()).Weights[0], 0, 0)
+	near(t, "a negative weight", fit(t, odds(1, 3, 1), Options{AllowNegative: true}).Weights[0], -math.Log(3), 1e-6)
+}
+
+func TestHugeWeightsDoNotOverflow(t *testing.T) {
+	for _, weight := range []float64{1e3, 1e6, 1e50} {
+		p, err := odds(1, 2, 3).Predict([]float64{weight})
+		if err != nil || p.Outputs[0][0].P != 1 || p.Outputs[0][1].P != 0 || p.Outputs[0][1].Structures[0] != 1 {
+			t.Fatalf("got %v, %v", p, err)
+		}
+		near(t, "the log likelihood", p.LogLikelihood, -6*weight, weight*1e-12)
+	}
+}
+
+func TestAnInputWithNothingObservedIsOnlyPredicted(t *testing.T) {
+	tableaux := odds(1, 0, 1)
+	without := fit(t, tableaux, withSigma(tableaux, 10))
+	tableaux.Inputs = append(tableaux.Inputs, odds(0, 0, 2).Inputs...)
+	with := fit(t, tableaux, withSigma(tableaux, 10))
+	if with.Weights[0] != without.Weights[0] || with.MinP != without.MinP || with.BIC() != without.BIC() || !with.Success() {
+		t.Errorf("got %+v, want %+v", with.Prediction, without.Prediction)
+	}
+	near(t, "its prediction", with.Outputs[1][1].P, 1/(1+math.Exp(2*with.Weights[0])), 1e-15)
+
+	_, err := odds(0, 0, 1).Fit(t.Context(), DefaultOptions())
+	wantError(t, err, "nothing is observed")
+}
+
+func TestMeasuresOfVariableData(t *testing.T) {
+	result := fit(t, odds(99, 1, 1), DefaultOptions())
+	if result.Success() || result.Categorical || result.MinP < 0.999 {
+		t.Errorf("got %+v", result.Prediction)
+	}
+	logLikelihood := 99*math.Log(0.99) + math.Log(0.01)
+	near(t, "AIC", result.AIC(), 2-2*logLikelihood, 1e-9)
+	near(t, "BIC", result.BIC(), math.Log(100)-2*logLikelihood, 1e-9)
+}
+
+func TestSGDHeedsFrequenciesAndThePrior(t *testing.T) {
+	tableaux := odds(6, 2, 1)
+	for _, prior := range []Prior{{}, {Gaussians: []Gaussian{{3, 0.7}}}, {Gaussians: []Gaussian{{2, 1e-6}}}, {L1: 1}} {
+		want := fit(t, tableaux, Options{Prior: prior})
+		if !reflect.DeepEqual(prior, Prior{}) && math.Abs(want.Weights[0]-math.Log(3)) < 0.5 {
+			t.Errorf("batch ignores %v", prior)
+		}
+		for _, order := range []Order{"", Shuffle, Sample, Listed} {
+			got := fit(t, tableaux, Options{Prior: prior, Method: SGD{Rate: 0.001, Updates: 60_000, Order: order}})
+			near(t, fmt.Sprint("the weight under ", prior, order), got.Weights[0], want.Weights[0], 0.09) // four standard errors of Sample
+			near(t, "the log likelihood", got.LogLikelihood, -textbookLoss(tableaux, got.Weights), 1e-12)
+		}
+	}
+}
+
+func TestSGDStepsDownTheGradient(t *testing.T) {
+	tableaux := randomTableaux(rand.New(rand.NewPCG(3, 3)), 1, 20, 5, 4)
+	for j := range tableaux.Inputs[0].Outputs[1:] {
+		tableaux.Inputs[0].Outputs[j+1].Frequency = 0
+	}
+	want := []float64{1, 1, 1, 1}
+	addScaled(want, -0.1, numericalGradient(func(w []float64) float64 { return textbookLoss(tableaux, w) }, want))
+	nearAll(t, "the weights", fit(t, tableaux, Options{Init: 1, Method: SGD{Rate: 0.1, Updates: 1}}).Weights, want, 1e-9)
+}
+
+// From equal weights the two analyses of y stay tied, and y stays at 1/2.
+const trap = `input,output,hidden,frequency,A,B
+x,y,a,1,2,0
+x,y,b,1,0,2
+x,z,c,0,1,1
+x,z,d,0,1,1
+`
+
+func TestHiddenStructureGetsSeveralStarts(t *testing.T) {
+	tableaux := parse(t, trap)
+	if one := fit(t, tableaux, Options{Init: 1, Starts: 1}); one.Success() {
+		t.Fatalf("one start escapes, at %v", one.Weights)
+	}
+	if several := fit(t, tableaux, DefaultOptions()); !several.Success() || several.Starts != DefaultStarts || several.Reached != DefaultStarts-1 {
+		t.Errorf("got %+v", several)
+	}
+	if starts := fit(t, odds(1, 1, 1), DefaultOptions()).Starts; starts != 1 {
+		t.Errorf("%d starts on a convex problem", starts)
+	}
+}
+
+func TestJobsChangeNothing(t *testing.T) {
+	tableaux := randomTableaux(rand.New(rand.NewPCG(4, 4)), 20, 5, 4, 6)
+	for _, method := range []Method{Batch{}, SGD{Updates: 200}} {
+		want := fit(t, tableaux, Options{Method: method, Starts: 12, Jobs: 1})
+		if got := fit(t, tableaux, Options{Method: method, Starts: 12, Jobs: 5}); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestStopping(t *testing.T) {
+	if result := fit(t, odds(1000, 1, 1), Options{Method: Batch{MaxIterations: 2}}); result.Stop != StopLimit || result.Iterations != 2 {
+		t.Errorf("got %+v", result)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, method := range []Method{Batch{}, SGD{}} {
+		if _, err := odds(3, 1, 1).Fit(ctx, Options{Method: method}); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestBadOptionsAndTableaux(t *testing.T) {
+	for want, options := range map[string]Options{
+		"negative weights are not allowed": {Init: -1},
+		"weights start at NaN":             {Init: math.NaN()},
+		"sigma is 0":                       {Prior: Prior{Gaussians: []Gaussian{{Mu: 1}}}},
+		"2 Gaussians for 1":                {Prior: Prior{Gaussians: make([]Gaussian, 2)}},
+		"L1 penalty is -1":                 {Prior: Prior{L1: -1}},
+		"unknown order":                    {Method: SGD{Order: "random"}},
+		"not both":                         {Method: SGD{Updates: 1, Epochs: 1}},
+	} {
+		_, err := odds(1, 1, 1).Fit(t.Context(), options)
+		wantError(t, err, want)
+	}
+	_, err := odds(1, 1, math.Inf(1)).Fit(t.Context(), Options{})
+	wantError(t, err, `input "x", output "bad": violations must lie within`)
+	_, err = odds(1, 1, 1).Predict(nil)
+	wantError(t, err, "0 weights for 1 constraints")
+}

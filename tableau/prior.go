@@ -1,0 +1,89 @@
+package tableau
+
+import (
+	"fmt"
+	"math"
+)
+
+// A Prior adds Σ (w − mu)² / (2 sigma²) + L1·Σ |w| to the objective. The zero Prior adds nothing.
+type Prior struct {
+	// Gaussians is nil, or has one for each constraint.
+	Gaussians []Gaussian
+	L1        float64
+}
+
+// A Gaussian draws a weight toward Mu. The zero Gaussian leaves it free.
+type Gaussian struct{ Mu, Sigma float64 }
+
+// Check fails unless g is the zero Gaussian or a proper one.
+func (g Gaussian) Check() error {
+	switch {
+	case !inRange(g.Mu):
+		return fmt.Errorf("mu is %v; it must lie within ±%v", g.Mu, maxSize)
+	case g != Gaussian{} && !isSigma(g.Sigma):
+		return errSigma(g.Sigma)
+	}
+	return nil
+}
+
+func isSigma(sigma float64) bool { return sigma > 0 && inRange(sigma) && inRange(1/sigma) }
+
+func errSigma(sigma float64) error {
+	return fmt.Errorf("sigma is %v; it must be above 0, from %v to %v", sigma, 1/maxSize, maxSize)
+}
+
+func (p Prior) check() error {
+	for _, g := range p.Gaussians {
+		if err := g.Check(); err != nil {
+			return err
+		}
+	}
+	if p.L1 < 0 || !inRange(p.L1) {
+		return fmt.Errorf("the L1 penalty is %v; it must be from 0 to %v", p.L1, maxSize)
+	}
+	return nil
+}
+
+// penalty is what the prior adds to the objective.
+func (p Prior) penalty(weights []float64) float64 {
+	sum := p.gaussian(weights)
+	for _, w := range weights {
+		sum += p.L1 * math.Abs(w)
+	}
+	return sum
+}
+
+func (p Prior) gaussian(weights []float64) (sum float64) {
+	for c, g := range p.Gaussians {
+		sum += p.precision(c) * (weights[c] - g.Mu) * (weights[c] - g.Mu) / 2
+	}
+	return sum
+}
+
+// precision is 1/sigma², and 0 for a free weight.
+func (p Prior) precision(c int) float64 {
+	if p.Gaussians == nil || p.Gaussians[c].Sigma == 0 {
+		return 0
+	}
+	return 1 / (p.Gaussians[c].Sigma * p.Gaussians[c].Sigma)
+}
+
+func (p Prior) mu(c int) float64 {
+	if p.Gaussians == nil {
+		return 0
+	}
+	return p.Gaussians[c].Mu
+}
+
+// shrink takes a step of the given size down the penalty. The step is the
+// proximal one, which cannot overshoot however small sigma is.
+func (p Prior) shrink(weights []float64, step float64) {
+	if p.Gaussians == nil && p.L1 == 0 {
+		return
+	}
+	for c, w := range weights {
+		pull := step * p.precision(c)
+		w += pull * p.mu(c)
+		weights[c] = math.Copysign(max(0, math.Abs(w)-step*p.L1), w) / (1 + pull)
+	}
+}

@@ -1,0 +1,218 @@
+package tableau
+
+import (
+	"bytes"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func parse(t testing.TB, file string) *Tableaux {
+	t.Helper()
+	tableaux, err := Read("f", strings.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tableaux
+}
+
+func plain(name string, frequency float64, violations ...float64) Output {
+	return Output{name, frequency, []Structure{{"", violations}}}
+}
+
+var plainFiles = map[string]string{
+	"maxent.ot":      "Input,Output,Frequency,*N,*n\nat,at,3,1,0\nat,a,1,0,2\nan,a,0,0,0\nan,an,2,1,1\n",
+	"blanks":         "Input,Output,Frequency,*N,*n\nat,at,3,1,\n,a,1,,2\nan,a,,,\n,an,2,1,1\n",
+	"saved by R":     "\"\",\"input\",\"output\",\"freq\",\"*N\",\"*n\"\n\"1\",\"at\",\"at\",3,1,NA\n\"2\",\"\",\"a\",1,NA,2\n\"3\",\"an\",\"a\",NA,NA,NA\n\"4\",\"\",\"an\",2,1,1\n",
+	"stars":          "input,output,count,*N,*n\nat,at,3,*,\nat,a,1,,*!*\nan,a,0,,\nan,an,2,*,*\n",
+	"hgR, unsorted":  "input\toutput\tprobability\t*N\t*n\nat\tat\t3\t1\t0\nan\ta\t0\t0\t0\nat\ta\t1\t0\t2\nan\tan\t2\t1\t1\n",
+	"OTSoft":         "\t\t\t*N\t*n\r\nat\tat\t3\t1\t\r\n\ta\t1\t\t2\r\nan\ta\t\t\t\r\n\tan\t2\t1\t1\r\n",
+	"OTSoft trimmed": "My tableaux\n\n\t\t\t*N\t*n\nat\tat\t3\t1\n\ta\t1\t\t2\nan\ta\n\tan\t2\t1\t1\n",
+}
+
+// The output "a" occurs under both inputs, and stays two candidates.
+func TestFormatsWithNothingHidden(t *testing.T) {
+	want := &Tableaux{Constraints: []string{"*N", "*n"}, Inputs: []Input{
+		{"at", []Output{plain("at", 3, 1, 0), plain("a", 1, 0, 2)}},
+		{"an", []Output{plain("a", 0, 0, 0), plain("an", 2, 1, 1)}},
+	}}
+	for name, file := range plainFiles {
+		if got := parse(t, file); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+var hiddenFiles = map[string]string{
+	"hgR":    "input\toutput\thidden\tprobability\tA\tP\nx\ty\t(y)\t1\t1\t0\nx\tz\t(z)\t0\t0\t1\nx\ty\t[y]\t1\t0\t2\nw\ty\t(y)\t1\t0\t0\n",
+	"nested": "UR,SR,p,HR,A,P\n\"x\"\n,y,1\n,,,\"(y)\",1,0\n,,,[y],0,2\n,z,0\n,,,(z),0,1\nw\n,y,1\n,,,(y),0,0\n",
+	"padded": "UR,SR,p,HR,A,P\nx,,,,,\n,y,1,,,\n,,,(y),1,\n,,,[y],,2\n,z,,,,\n,,,(z),,1\nw,,,,,\n,y,1,,,\n,,,(y),,\n",
+}
+
+func TestFormatsWithHiddenStructure(t *testing.T) {
+	want := &Tableaux{Constraints: []string{"A", "P"}, Inputs: []Input{
+		{"x", []Output{
+			{"y", 1, []Structure{{"(y)", []float64{1, 0}}, {"[y]", []float64{0, 2}}}},
+			{"z", 0, []Structure{{"(z)", []float64{0, 1}}}},
+		}},
+		{"w", []Output{{"y", 1, []Structure{{"(y)", []float64{0, 0}}}}}},
+	}}
+	for name, file := range hiddenFiles {
+		if got := parse(t, file); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestAwkwardNamesAndCountsSurviveWriting(t *testing.T) {
+	want := &Tableaux{Constraints: []string{"AGREE(back,nonlocal)", "*ŋ", "+V2"}, Inputs: []Input{
+		{"'stad, \"x\"", []Output{plain("spa.gə.'ti", 0.25, 0.5, -2, 0), plain("-wa", 1e12, 0, 0, 1e-3)}},
+	}}
+	var file bytes.Buffer
+	if err := want.WriteCSV(&file); err != nil {
+		t.Fatal(err)
+	}
+	if got := parse(t, file.String()); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
+	}
+	otsoft := "\t\t\tAGREE(back,nonlocal)\t*ŋ\t+V2\n'stad, \"x\"\tspa.gə.'ti\t.25\t0.5\t-2\t\n\t-wa\t1e12\t\t\t.001\n"
+	if got := parse(t, otsoft); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestRepeatedRows(t *testing.T) {
+	tableaux := parse(t, "input,output,frequency,A\nx,y,1,1\nx,z,0,0\nx,y,2,1\nx,z,4,0\nx,z,1,3\n")
+	if n := len(tableaux.Inputs[0].Outputs); n != 5 || tableaux.Repeats() != 2 {
+		t.Errorf("%d outputs, %d repeats", n, tableaux.Repeats())
+	}
+	tableaux.MergeRepeats()
+	if got, want := tableaux.Inputs[0].Outputs, []Output{plain("y", 3, 1), plain("z", 4, 0), plain("z", 1, 3)}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func wantError(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}
+
+func TestBadTableaux(t *testing.T) {
+	const flat, nested = "input,output,frequency,A,B\n", "UR,SR,p,HR,A\n"
+	for file, want := range map[string]string{
+		flat + "x,y,1,0\n":                      "f: line 2, column 5: the row ends after 4",
+		flat + "x,y,1,0,1,2\n":                  `line 2, column 6: "2" is in a column with no name`,
+		"\t\t\tA\tB\nx\ty\t1\t1\n\tz\t0\t0\t1":  "line 2, column 5: the row ends after 4",
+		flat + "x,y,1,0,1\nx,z,1,one,1\n":       `line 3, column 4: "one" is not a number`,
+		flat + "x,y,-1,0,1\n":                   "line 2, column 3: the frequency is -1",
+		flat + "x,y,1,1e99,1\n":                 "line 2, column 4: 1e+99 is beyond the limit",
+		flat + "x,,1,0,1\n":                     "line 2, column 2: the output is empty",
+		flat:                                    "there are no candidates",
+		"input,output,frequency,A,B,A\n":        `line 1, column 6: constraint "A" is already in column 4`,
+		"\t\t\tA\tA\n":                          `line 1, column 5: constraint "A" is already in column 4`,
+		"input,output,frequency\nx,y,1\n":       "line 1, column 4: there are no constraints",
+		"input,output,frequency,prob,A\n":       `both "frequency" and "prob"`,
+		"word,form,n,A\nx,y,1,1\n":              "no header row; it needs the columns input",
+		"U,S,p,HR,A\nx\n,y,1\n,,,h,1\n":         "no header row; it needs the columns input",
+		nested + "x\n,y,1\n,z,0\n,,,h,1\n":      `line 3, column 4: output "y" has no structure`,
+		nested + "x\n,y,1\n":                    `line 3, column 4: output "y" has no structure`,
+		nested + "x\nw\n,y,1\n,,,h,1\n":         `line 2, column 1: input "x" has no candidates`,
+		nested + "x\n,,,h,1\n":                  "line 3, column 2: the output is empty",
+		nested + "x,y,1,h,1\nx,y,0.5,other,1\n": `line 3, column 3: output "y" has 0.5 here but 1 above`,
+	} {
+		_, err := Read("f", strings.NewReader(file))
+		wantError(t, err, want)
+	}
+}
+
+const abbreviated = "\t\t\tOnset\tNoCoda\n\t\t\tOns\tNC\nx\ty\t1\t1\t0\n\tz\t1\t0\t1\n"
+
+func TestReadWeights(t *testing.T) {
+	tableaux := parse(t, abbreviated)
+	for _, file := range []string{
+		"constraint,weight\nNoCoda,2.5\nOnset,-1\n",
+		"Ons\t-1\nNC\t2,5\n",
+		"file,constraint,weight\nother,Onset,-1\nother,NoCoda,2.5\n",
+		"file,constraint,weight\nother,Max,7\nmine,Onset,-1\nmine,NoCoda,2.5\n",
+	} {
+		if got, err := tableaux.ReadWeights("w", strings.NewReader(file), "mine"); err != nil || !reflect.DeepEqual(got, []float64{-1, 2.5}) {
+			t.Errorf("%q: got %v, %v", file, got, err)
+		}
+	}
+	for file, want := range map[string]string{
+		"constraint,weight\nOnset,1\n":                   `no weight for constraint "NoCoda"`,
+		"constraint,weight\nOnset,1\nOns,2\n":            "line 3, column 1: constraint \"Ons\" is already on line 2",
+		"constraint,weight\nOnset,\nNoCoda,1\n":          "line 2, column 2: the cell is empty",
+		"file,constraint,weight\na,Onset,1\nb,Onset,2\n": "holds several fits",
+		"Onset,1,2\n": "line 1, column 3: a row needs just",
+		"":            "has no rows",
+	} {
+		_, err := tableaux.ReadWeights("w", strings.NewReader(file), "mine")
+		wantError(t, err, want)
+	}
+}
+
+func TestReadBias(t *testing.T) {
+	tableaux, others := parse(t, abbreviated), Gaussian{1, 5}
+	for _, file := range []string{"Constraint,Mu,Sigma\nNoCoda,3,0.5\n", "sigma,mu,constraint\n.5,3,NC\n", "NoCoda\t3\t0.5\n"} {
+		if got, err := tableaux.ReadBias("b", strings.NewReader(file), others); err != nil || !reflect.DeepEqual(got, []Gaussian{others, {3, 0.5}}) {
+			t.Errorf("%q: got %v, %v", file, got, err)
+		}
+	}
+	for file, want := range map[string]string{
+		"Onset\t0\t1\nNoCodas\t0\t1\n": `b: line 2, column 1: the tableaux have no constraint "NoCodas"; did you mean "NoCoda"?`,
+		"Onset\t0\t0\n":                "line 1, column 3: sigma is 0",
+		"Onset\t0\n":                   "line 1, column 3: a row needs just",
+	} {
+		_, err := tableaux.ReadBias("b", strings.NewReader(file), others)
+		wantError(t, err, want)
+	}
+}
+
+// Whatever can be read can be fitted, to finite numbers.
+func FuzzRead(f *testing.F) {
+	for _, files := range []map[string]string{plainFiles, hiddenFiles} {
+		for _, file := range files {
+			f.Add(file)
+		}
+	}
+	f.Add("input,output,p,A,B\nx,y,1e50,1e50,1e-50\nx,z,1e-50,-1e50,0\n")
+	f.Fuzz(func(t *testing.T, file string) {
+		tableaux, err := Read("f", strings.NewReader(file))
+		if err != nil {
+			return
+		}
+		if err := tableaux.check(); err != nil {
+			t.Fatal(err)
+		}
+		for _, method := range []Method{Batch{MaxIterations: 50}, SGD{Updates: 20}} {
+			fit, err := tableaux.Fit(t.Context(), Options{Method: method, Init: 1, Starts: 1})
+			if err != nil {
+				wantError(t, err, "nothing is observed")
+			} else if x := fit.Objective + fit.MinP + dot(fit.Weights, fit.Weights)*0; math.IsNaN(x) || math.IsInf(x, 0) {
+				t.Errorf("%T: %+v", method, fit)
+			}
+		}
+	})
+}
+
+func FuzzReadWeightsAndBias(f *testing.F) {
+	f.Add("file,constraint,weight\na,Onset,1\na,NC,2\n")
+	f.Add("Onset\t0\t1\n")
+	tableaux := parse(f, abbreviated)
+	f.Fuzz(func(t *testing.T, file string) {
+		if weights, err := tableaux.ReadWeights("w", strings.NewReader(file), "a"); err == nil {
+			if _, err := tableaux.Predict(weights); err != nil {
+				t.Error(err)
+			}
+		}
+		if gaussians, err := tableaux.ReadBias("b", strings.NewReader(file), Gaussian{}); err == nil {
+			if err := (Prior{Gaussians: gaussians}).check(); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}

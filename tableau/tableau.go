@@ -1,0 +1,197 @@
+// Package tableau fits Maximum Entropy grammars (Goldwater & Johnson 2003)
+// with any constraints, any violation counts and hidden structure, as section
+// 3.3 of Prickett et al. (2019) defines them.
+//
+// Within an input, a structure's probability is proportional to
+// exp(−Σ weight·violations), and an output's is the sum over its structures.
+//
+// [Read] gives [Tableaux] from the field's file formats, or they can be built
+// by hand. [Tableaux.Fit] finds weights, under a [Prior] if there is one, and
+// [Tableaux.Predict] applies them.
+package tableau
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+)
+
+const (
+	// maxSize bounds every number, so that no product of them overflows.
+	maxSize = 1e50
+	// maxCells bounds structures × constraints, and so memory.
+	maxCells = 100_000_000
+)
+
+// Tableaux are the candidates for some inputs, scored by the same constraints.
+type Tableaux struct {
+	Constraints []string
+	// Abbreviations are OTSoft's second names for the constraints, or nil.
+	Abbreviations []string
+	Inputs        []Input
+}
+
+// An Input is one tableau: its outputs compete.
+type Input struct {
+	Name    string
+	Outputs []Output
+}
+
+// An Output is a form that can be heard.
+type Output struct {
+	Name string
+	// Frequency is a count or a probability, and 0 if the output was not observed.
+	Frequency float64
+	// Structures are its analyses. With nothing hidden there is just one.
+	Structures []Structure
+}
+
+// A Structure is one full analysis of an output.
+type Structure struct {
+	Name       string
+	Violations []float64 // one for each constraint
+}
+
+// Total is the sum of the frequencies of the input's outputs.
+func (in Input) Total() float64 {
+	total := 0.0
+	for _, out := range in.Outputs {
+		total += out.Frequency
+	}
+	return total
+}
+
+func (in Input) structures() iter.Seq[[]float64] {
+	return func(yield func([]float64) bool) {
+		for _, out := range in.Outputs {
+			for _, s := range out.Structures {
+				if !yield(s.Violations) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// observed yields each output that has a frequency, with its input.
+func (t *Tableaux) observed() iter.Seq2[*Input, *Output] {
+	return func(yield func(*Input, *Output) bool) {
+		for i := range t.Inputs {
+			in := &t.Inputs[i]
+			for j := range in.Outputs {
+				if in.Outputs[j].Frequency > 0 && !yield(in, &in.Outputs[j]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Ambiguous reports whether some observed output has several structures.
+// Only then can the objective have local optima.
+func (t *Tableaux) Ambiguous() bool {
+	for _, out := range t.observed() {
+		if len(out.Structures) > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// HasStructures reports whether any structure has a name or a rival.
+func (t *Tableaux) HasStructures() bool {
+	return slices.ContainsFunc(t.Inputs, func(in Input) bool {
+		return slices.ContainsFunc(in.Outputs, func(out Output) bool {
+			return len(out.Structures) > 1 || len(out.Structures) == 1 && out.Structures[0].Name != ""
+		})
+	})
+}
+
+// Repeats counts the outputs that copy an earlier one of their input in name
+// and violations. Each is a candidate of its own until MergeRepeats.
+func (t *Tableaux) Repeats() int {
+	repeats := 0
+	for _, in := range t.Inputs {
+		repeats += len(in.Outputs) - len(mergeRepeats(in.Outputs))
+	}
+	return repeats
+}
+
+// MergeRepeats makes each output and its copies one candidate, with their
+// frequencies added. It suits a file with a tableau for each trial or speaker.
+func (t *Tableaux) MergeRepeats() {
+	for i, in := range t.Inputs {
+		t.Inputs[i].Outputs = mergeRepeats(in.Outputs)
+	}
+}
+
+func mergeRepeats(outputs []Output) []Output {
+	merged := make([]Output, 0, len(outputs))
+	first := map[string]int{}
+	for _, out := range outputs {
+		at, seen := first[out.Name]
+		if seen && slices.EqualFunc(merged[at].Structures, out.Structures, sameStructure) {
+			merged[at].Frequency += out.Frequency
+			continue
+		}
+		if !seen {
+			first[out.Name] = len(merged)
+		}
+		merged = append(merged, out)
+	}
+	return merged
+}
+
+func sameStructure(a, b Structure) bool {
+	return a.Name == b.Name && slices.Equal(a.Violations, b.Violations)
+}
+
+// check finds the faults of tableaux that were built by hand.
+func (t *Tableaux) check() error {
+	if len(t.Constraints) == 0 {
+		return errors.New("the tableaux have no constraints")
+	}
+	for _, in := range t.Inputs {
+		if len(in.Outputs) == 0 {
+			return fmt.Errorf("input %q has no outputs", in.Name)
+		}
+		for _, out := range in.Outputs {
+			if err := t.checkOutput(out); err != nil {
+				return fmt.Errorf("input %q, output %q: %w", in.Name, out.Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (t *Tableaux) checkOutput(out Output) error {
+	if out.Frequency < 0 || !inRange(out.Frequency) {
+		return fmt.Errorf("the frequency is %v; it must be from 0 to %v", out.Frequency, maxSize)
+	}
+	if len(out.Structures) == 0 {
+		return errors.New("it has no structure")
+	}
+	for _, s := range out.Structures {
+		if err := t.checkVector("violations", s.Violations); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Tableaux) checkVector(what string, values []float64) error {
+	if len(values) != len(t.Constraints) {
+		return fmt.Errorf("there are %d %s for %d constraints", len(values), what, len(t.Constraints))
+	}
+	for _, x := range values {
+		if !inRange(x) {
+			return fmt.Errorf("%s must lie within ±%v, and one is %v", what, maxSize, x)
+		}
+	}
+	return nil
+}
+
+// inRange is false for NaN too.
+func inRange(x float64) bool { return math.Abs(x) <= maxSize }
