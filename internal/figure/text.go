@@ -71,9 +71,12 @@ func (c outlined) FillString(face plotfont.Face, at vg.Point, words string) {
 		at.X += vg.Length(kern) * unit
 		bounds, origin := segments.Bounds(), at
 		offset := vg.Length(bounds.Min.X+bounds.Max.X) / 2 * unit
-		if unicode.Is(unicode.Mn, r) && !isTie(r) {
+		switch {
+		case isTie(r):
+			origin.X -= offset
+		case unicode.Is(unicode.Mn, r):
 			origin.X = middle - offset
-		} else {
+		default:
 			middle = at.X + offset
 		}
 		path = appendGlyph(path, segments, origin, unit)
