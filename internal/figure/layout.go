@@ -9,11 +9,10 @@ import (
 
 // Distances, in points.
 const (
-	margin         = 4
-	lineHeight     = 13
-	tickLength     = 3
-	panelGap       = 16
-	narrowestPanel = 85
+	margin     = 4
+	lineHeight = 13
+	tickLength = 3
+	panelGap   = 16
 )
 
 // A layout is a figure with everything measured. From the top it has the
@@ -69,8 +68,12 @@ func widest(ticks []plot.Tick, room vg.Length) (width vg.Length) {
 }
 
 func (l *layout) layOutPanels(room vg.Length) {
+	narrowest := vg.Length(85)
+	for _, p := range l.Panels {
+		narrowest = max(narrowest, newText(p.Title, labelSize, 180).width-panelGap/2)
+	}
 	count := max(len(l.Panels), 1)
-	l.columns = max(1, min(cmp.Or(l.Columns, 4), count, int((room+panelGap)/(narrowestPanel+panelGap))))
+	l.columns = max(1, min(cmp.Or(l.Columns, 4), count, int((room+panelGap)/(narrowest+panelGap))))
 	l.rows = (count + l.columns - 1) / l.columns
 	l.columns = (count + l.rows - 1) / l.rows // five panels are 3 + 2, not 4 + 1
 	l.panel.X = (room+panelGap)/vg.Length(l.columns) - panelGap

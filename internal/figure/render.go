@@ -3,6 +3,7 @@ package figure
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -15,6 +16,7 @@ import (
 	"codeberg.org/go-pdf/fpdf"
 	"git.sr.ht/~sbinet/gg"
 	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
@@ -63,18 +65,33 @@ func (f Figure) SVG() string {
 }
 
 func (l *layout) writeSVG(w io.Writer) error {
-	c := vgsvg.New(l.size.X, l.size.Y)
+	c := &measuredSVG{Canvas: vgsvg.New(l.size.X, l.size.Y)}
 	canvas{Canvas: c}.fill(vg.Rectangle{Max: l.size}.Path(), paper)
 	l.draw(c)
-	var file bytes.Buffer
+	var file strings.Builder
 	if _, err := c.WriteTo(&file); err != nil {
 		return err
 	}
-	// Name the fonts of the same widths that other systems have. The quotation
-	// mark keeps this from matching a user's text, where it would be escaped.
-	const font = `"font-family:Liberation Sans`
-	_, err := w.Write(bytes.ReplaceAll(file.Bytes(), []byte(font), []byte(font+",Arial,Helvetica,sans-serif")))
+	// In a user's text the < is escaped, so only elements match.
+	pieces := strings.Split(file.String(), "<text ")
+	for i, width := range c.widths {
+		rest := strings.Replace(pieces[i+1], "Liberation Sans", "Liberation Sans,Arial,Helvetica,sans-serif", 1)
+		pieces[i+1] = fmt.Sprintf(`textLength="%.2f" lengthAdjust="spacingAndGlyphs" %s`, width, rest)
+	}
+	_, err := io.WriteString(w, strings.Join(pieces, "<text "))
 	return err
+}
+
+// measuredSVG notes the width of each text, so that the text can be held to it
+// where the viewer has only a wider font.
+type measuredSVG struct {
+	*vgsvg.Canvas
+	widths []vg.Length
+}
+
+func (c *measuredSVG) FillString(face font.Face, at vg.Point, words string) {
+	c.widths = append(c.widths, face.Width(words))
+	c.Canvas.FillString(face, at, words)
 }
 
 const dotsPerInch = 200

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/paramlearn/paramlearn/internal/outdir"
+	"github.com/paramlearn/paramlearn/internal/report"
+)
+
+func newReport() *cobra.Command {
+	return &cobra.Command{
+		Use:   "report DIR",
+		Short: "Redraw the report and figures of a results folder",
+		Long: `Redraw what run --out drew, from the result files alone: report.html, the
+figures as SVG, PNG and PDF, and summary.tex. These are replaced, and the results
+are left as they are.`,
+		Example: `  paramlearn run cls3 --trace --out results
+  paramlearn report results`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return writeReport(cmd, args[0])
+		},
+	}
+}
+
+// writeReport draws the results in dir, and says where to look.
+func writeReport(cmd *cobra.Command, dir string) error {
+	files, err := report.Render(cmd.Context(), dir)
+	if err != nil {
+		return err
+	}
+	if err := outdir.Replace(dir, files); err != nil {
+		return err
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), "Wrote", filepath.Join(dir, "report.html"))
+	return nil
+}

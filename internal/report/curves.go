@@ -1,0 +1,134 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/page"
+)
+
+// curves is what curves.csv says of a series.
+type curves struct {
+	accuracy, pLanguage pool
+	byTarget            map[string]*pool // p_language on the hardest targets
+
+	target string // the one being read, and its pool if it has one
+	apart  *pool
+}
+
+// A pool gives the mean of a measure over the runs of some targets.
+type pool struct {
+	targets       int
+	means, square curve // sums over targets, of the mean and of the mean square
+}
+
+func (p *pool) nextTarget() {
+	p.targets++
+	p.means.restart()
+	p.square.restart()
+}
+
+// add takes the mean and the sample standard deviation of a target's runs.
+func (p *pool) add(update int, mean, sd float64, runs int) {
+	if math.IsNaN(sd) {
+		sd = 0 // one run has none
+	}
+	p.means.reach(update, mean)
+	p.square.reach(update, mean*mean+sd*sd*float64(runs-1)/float64(runs))
+}
+
+func (p *pool) line(runsPerTarget int) figure.Line {
+	updates, means := p.means.totals(p.targets)
+	_, squares := p.square.totals(p.targets)
+	runs := p.targets * runsPerTarget
+	sds := make([]float64, len(means))
+	for i, mean := range means {
+		sds[i] = math.Sqrt(max(0, squares[i]-mean*mean) * float64(runs) / float64(runs-1))
+	}
+	return figure.MeanLine(updates, means, sds, runs)
+}
+
+func (s *series) runsPerTarget() int { return s.runs / s.targets.count }
+
+func (r *results) readCurves(ctx context.Context) error {
+	facets, _ := r.facets()
+	r.hardest = hardestTargets(facets[0].series)
+	for _, s := range facets[0].series {
+		s.byTarget = map[string]*pool{}
+		for _, target := range r.hardest {
+			s.byTarget[target] = &pool{}
+		}
+	}
+	return r.read(ctx, "curves.csv", func(f *file) {
+		target, update := f.column("target"), f.column("update")
+		accuracy, accuracySD := f.column("accuracy"), f.column("accuracy_sd")
+		pLanguage, pLanguageSD := f.column("p_language"), f.column("p_language_sd")
+		previous := 0
+		f.eachRow(func(s *series) bool {
+			if !s.drawn {
+				return true
+			}
+			if s.accuracy.targets == 0 || s.target != f.text(target) {
+				s.target = strings.Clone(f.text(target))
+				s.accuracy.nextTarget()
+				s.pLanguage.nextTarget()
+				if s.apart = s.byTarget[s.target]; s.apart != nil {
+					s.apart.nextTarget()
+				}
+			}
+			at, mean, sd := f.count(update), f.number(pLanguage), f.number(pLanguageSD)
+			if s == r.series[0] && s.accuracy.targets == 1 {
+				r.firstGap, r.widestGap, previous = cmp.Or(r.firstGap, at), max(r.widestGap, at-previous), at
+			}
+			s.accuracy.add(at, f.number(accuracy), f.number(accuracySD), s.runsPerTarget())
+			s.pLanguage.add(at, mean, sd, s.runsPerTarget())
+			if s.apart != nil {
+				s.apart.add(at, mean, sd, s.runsPerTarget())
+			}
+			return true
+		})
+
+		f.fail(f.reader.Err())
+		for _, s := range r.drawnSeries() {
+			if s.accuracy.targets != s.targets.count {
+				f.fail(fmt.Errorf("%s has %s of %q, and runs.csv has %s; keep the files whole and their rows in the order that run wrote",
+					f.reader.Name(), plural(s.accuracy.targets, "curve"), s.label(), plural(s.targets.count, "target")))
+			}
+		}
+	})
+}
+
+// timeAxis is logarithmic if the checkpoints are.
+func (r *results) timeAxis() figure.Axis {
+	return figure.Axis{Label: "updates", Whole: true, Log: r.widestGap > 5*r.firstGap}
+}
+
+func (r *results) curvesSection() page.Section {
+	f := r.compare(r.timeAxis(), figure.Share("mean over runs"),
+		measure{"accuracy", func(s *series) figure.Line { return s.accuracy.line(s.runsPerTarget()) }},
+		measure{"p_language", func(s *series) figure.Line { return s.pLanguage.line(s.runsPerTarget()) }})
+	return page.Section{Title: "Learning curves", Blocks: []page.Block{page.Figure{Name: "curves", Figure: f,
+		Caption: "Means over all runs, with 95% confidence intervals (Student's t). A run that ends early keeps its last value."}}}
+}
+
+func (r *results) targetsFigure() page.Figure {
+	facets, legend := r.facets()
+	facet := facets[0]
+	caption := "Learning curves on the " + plural(len(r.hardest), "target") + " that these learners together found hardest, hardest first"
+	if len(r.hardest) == r.targets {
+		caption = "Learning curves on each target, hardest first"
+	}
+	if facet.title != "" {
+		caption += ", for " + facet.title
+	}
+	f := figure.Figure{X: r.timeAxis(), Y: figure.Share("p_language"), Series: legend[:slices.Max(facet.styles)+1]}
+	for _, target := range r.hardest {
+		f.Panels = append(f.Panels, facet.panel(target, func(s *series) figure.Line { return s.byTarget[target].line(s.runsPerTarget()) }))
+	}
+	return page.Figure{Name: "targets", Figure: f, Caption: caption + "."}
+}

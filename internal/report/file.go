@@ -1,0 +1,144 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/tabular"
+)
+
+// A file is a result file being read. It keeps the first fault, after which
+// next reports false.
+type file struct {
+	reader *tabular.Reader
+	header tabular.Header
+	row    *tabular.Row
+	err    error
+
+	ctx     context.Context
+	results *results
+	naming  []int // the columns that name a row's series
+	key     []byte
+}
+
+// read opens one of the folder's files for scan.
+func (r *results) read(ctx context.Context, name string, scan func(*file)) error {
+	reader, err := tabular.Open(filepath.Join(r.dir, name), nil)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s has no %s; give the --out folder of a finished run, or merge its shards first", r.dir, name)
+	} else if err != nil {
+		return err
+	}
+	defer reader.Close()
+	header, err := reader.FindHeader(`a column "learner"`, func(row *tabular.Row) bool { return row.Index("learner") >= 0 })
+	if err != nil {
+		return err
+	}
+	f := &file{reader: reader, header: header, ctx: ctx, results: r}
+	scan(f)
+	if f.err != nil {
+		return f.err
+	}
+	return reader.Err()
+}
+
+func (f *file) fail(err error) {
+	if f.err == nil {
+		f.err = err
+	}
+}
+
+func (f *file) next() bool {
+	if f.err != nil || !f.reader.Next() {
+		return false
+	}
+	f.row = f.reader.Row()
+	f.fail(f.header.Check(f.row))
+	if f.row.Line%4096 == 0 {
+		f.fail(f.ctx.Err())
+	}
+	return f.err == nil
+}
+
+// optional is the index of a column, or -1. Case matters: parameters may differ by it alone.
+func (f *file) optional(name string) int { return slices.Index(f.header.Cells, name) }
+
+func (f *file) column(name string) int {
+	column := f.header.Index(name)
+	if column < 0 {
+		f.fail(f.header.Errorf(-1, "there is no column %q; the report needs the file as run wrote it", name))
+	}
+	return column
+}
+
+// prefixed returns what follows prefix in the names of the columns that have it.
+func (f *file) prefixed(prefix string) (names []string) {
+	for _, cell := range f.header.Cells {
+		if name, ok := strings.CutPrefix(cell, prefix); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// text is a cell of the current row, where R's NA is empty too.
+func (f *file) text(column int) string {
+	if cell := f.row.Cell(column); cell != "NA" {
+		return cell
+	}
+	return ""
+}
+
+// number is NaN for an empty cell.
+func (f *file) number(column int) float64 {
+	if f.text(column) == "" {
+		return math.NaN()
+	}
+	x, err := f.row.Number(column)
+	f.fail(err)
+	return x
+}
+
+// count reads a whole number that is not negative.
+func (f *file) count(column int) int {
+	n, err := f.row.Int(column)
+	f.fail(err)
+	if n < 0 {
+		f.fail(f.row.Errorf(column, "%d is negative; the report needs the file as run wrote it", n))
+	}
+	return max(n, 0)
+}
+
+// seriesKey joins the row's learner and swept settings. The next call overwrites it.
+func (f *file) seriesKey() []byte {
+	if f.naming == nil {
+		f.naming = []int{f.column("learner")}
+		for _, name := range f.results.swept {
+			f.naming = append(f.naming, f.column(name))
+		}
+	}
+	f.key = f.key[:0]
+	for _, column := range f.naming {
+		f.key = append(append(f.key, f.text(column)...), 0)
+	}
+	return f.key
+}
+
+// eachRow calls visit with the series of each row, until it returns false.
+func (f *file) eachRow(visit func(*series) bool) {
+	for f.next() {
+		s := f.results.byKey[string(f.seriesKey())]
+		if s == nil {
+			f.fail(f.row.Errorf(-1, "summary.csv has no row for this learner and these settings; keep the files of one run together"))
+		}
+		if f.err != nil || !visit(s) {
+			return
+		}
+	}
+}

@@ -1,0 +1,187 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/outdir"
+	"github.com/paramlearn/paramlearn/internal/page"
+	"github.com/paramlearn/paramlearn/internal/page/pagetest"
+)
+
+// small is one learner on two targets, two runs each. The second target has
+// other checkpoints, and ends sooner. Its runs' accuracies end at .2 and .6,
+// and the first target's at .8 and 1.
+var small = map[string]string{
+	"summary.csv": `learner,runs,correct,identified,converged,median_identified_at,median_converged_at,accuracy,correct_low,correct_high,identified_low,identified_high,converged_low,converged_high
+edl,4,0.5,0.25,0.25,,,0.65,0.15,0.85,0.046,0.699,0.046,0.699
+`,
+	"runs.csv": `learner,algorithm,target,run,updates,accuracy,p_language,converged_at,identified_at,learned,outcome,p1_a,p1_A,target_a,target_A,set_at_a,set_at_A
+edl,edl,g01,1,20,0.8,0.7,,,g01,same,0.05,0.7,0,1,20,
+edl,edl,g01,2,20,1,1,10,20,g01,same,0,1,0,1,10,10
+edl,edl,g10,1,15,0.2,0,,,g00,other,0,0,1,0,15,0
+edl,edl,g10,2,15,0.6,0.1,,,g00,superset,0.4,0,1,0,,0
+`,
+	"curves.csv": `learner,target,update,accuracy,p_language,converged,identified,accuracy_sd,p_language_sd
+edl,g01,0,0.5,0.25,0,0,0,0
+edl,g01,10,0.7,0.5,0.5,0,0.1,0.1
+edl,g01,20,0.9,0.85,0.5,0.5,0.1414213562,0.2121320344
+edl,g10,0,0.3,0.25,0,0,0,0
+edl,g10,15,0.4,0.05,0,0,0.2828427125,0.0707106781
+`,
+	"trace.csv": `learner,target,run,update,accuracy,p_language,p1_a,p1_A
+edl,g01,1,0,0.5,0.25,0.5,0.5
+edl,g01,1,20,0.8,0.7,0.05,0.7
+`,
+	"experiment.toml": "system = \"toy<b>.star\"\n",
+}
+
+// folder writes small, with one text of one file replaced.
+func folder(t *testing.T, name, old, replacement string) string {
+	t.Helper()
+	files := outdir.Files{}
+	for file, text := range small {
+		if file == name {
+			text = strings.Replace(text, old, replacement, 1)
+		}
+		files[file] = []byte(text)
+	}
+	dir := t.TempDir()
+	if err := outdir.Add(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func render(tb testing.TB, dir string) outdir.Files {
+	tb.Helper()
+	files, err := Render(tb.Context(), dir)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return files
+}
+
+func wantText(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+}
+
+func TestNumbers(t *testing.T) {
+	r, err := load(t.Context(), folder(t, "", "", ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	line := func(s page.Section, panel, mark int) figure.Line {
+		return s.Blocks[0].(page.Figure).Panels[panel].Marks[mark].(figure.Line)
+	}
+	rows := func(s page.Section, block int) string { return fmt.Sprintf("%q", s.Blocks[block].(page.Table).Rows) }
+
+	// .2, .6, .8 and 1 have the mean .65 and the standard error .170783, and t(3) is 3.182446.
+	accuracy := line(r.curvesSection(), 0, 0)
+	wantText(t, fmt.Sprintf("%v %.2f %.4f", accuracy.X, accuracy.Y, accuracy.Low[3]), "[0 10 15 20] [0.40 0.50 0.55 0.65] 0.1065")
+	converged := line(r.timeSection(), 0, 0)
+	wantText(t, fmt.Sprint(converged.X, converged.Y), "[5 10 10 20] [0 0 0.25 0.25]")
+	wantText(t, fmt.Sprintf("%.2f", line(r.traceSection(), 0, 1).Y), "[0.50 0.70]")
+	wantText(t, rows(r.outcomesSection(), 1), `[["edl" "2" "0" "1" "0" "1"]]`)
+	wantText(t, rows(r.targetsSection(), 0),
+		`[["edl" "g10" "g00" "2" "0.000" "0.000" "" "0.050" "0.400"] ["edl" "g01" "" "2" "1.000" "0.500" "20" "0.850" "0.900"]]`)
+	wantText(t, rows(r.orderSection(), 1), `[["edl" "A" "0" "5" "" "0.750" "0.750"] ["edl" "a" "13" "18" "" "0.750" "0.500"]]`)
+}
+
+func TestFiles(t *testing.T) {
+	files := render(t, folder(t, "", "", ""))
+	want := []string{"report.html", "summary.tex"}
+	for _, name := range []string{"curves", "order", "outcomes", "targets", "time", "trajectories"} {
+		want = append(want, "figures/"+name+".pdf", "figures/"+name+".png", "figures/"+name+".svg")
+	}
+	wantText(t, fmt.Sprint(slices.Sorted(maps.Keys(files))), fmt.Sprint(slices.Sorted(slices.Values(want))))
+	if row := `edl & 4 & 0.500 [0.150, 0.850] & `; !strings.Contains(string(files["summary.tex"]), row) {
+		t.Errorf("no row %q in\n%s", row, files["summary.tex"])
+	}
+	if !maps.EqualFunc(files, render(t, folder(t, "runs.csv", "0.7,,,", "0.7,NA,NA,")), slices.Equal) {
+		t.Error("the same results, saved by R in another folder, give another report")
+	}
+}
+
+func TestFaults(t *testing.T) {
+	for _, c := range []struct{ file, old, replacement, want string }{
+		{"runs.csv", "0.8,0.7", "0.8,high", `runs.csv: line 2, column 7: "high" is not a number`},
+		{"runs.csv", "outcome", "result", `runs.csv: line 1: there is no column "outcome"`},
+		{"runs.csv", "same", "fine", "line 2, column 11: the outcome must be one of"},
+		{"runs.csv", "0.4,0,1,0,,0", "0.4", "line 5, column 13: the row ends"},
+		{"runs.csv", "1,1,10,", "1,1,-10,", "-10 is negative"},
+		{"summary.csv", "edl,4", "edl,5", `has 4 runs of "edl", and summary.csv counts 5`},
+		{"summary.csv", "edl,4", "npl,4", "runs.csv: line 2: summary.csv has no row for this learner"},
+		{"summary.csv", "converged_high", "x", `there is no column "converged_high"`},
+		{"curves.csv", "edl,g01,10", "edl,g11,10", `has 4 curves of "edl", and runs.csv has 2 targets`},
+		{"curves.csv", small["curves.csv"], "", "curves.csv"},
+	} {
+		if _, err := Render(t.Context(), folder(t, c.file, c.old, c.replacement)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
+}
+
+func TestCancel(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Render(ctx, folder(t, "", "", "")); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestStepsAreExactAndBounded(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	values := make([]float64, 100_000)
+	var c curve
+	for update := range values {
+		values[update] = random.Float64()
+		c.reach(update, values[update])
+	}
+	updates, totals := c.totals(1)
+	if len(updates) > 1500 || updates[len(updates)-1] != 99_999 {
+		t.Errorf("%d points, to %v", len(updates), updates[len(updates)-1])
+	}
+	for i, update := range updates {
+		if math.Abs(totals[i]-values[int(update)]) > 1e-9 {
+			t.Fatalf("at %v: got %v, want %v", update, totals[i], values[int(update)])
+		}
+	}
+}
+
+func TestOnlyTheHardestTargetsAreKept(t *testing.T) {
+	var list targetList
+	for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(1000) {
+		tally := list.current(fmt.Sprint("g", i), 3)
+		tally.runs, tally.pLanguage = 1, float64(i)
+		if len(list.tallies) > 7 {
+			t.Fatalf("%d targets are held", len(list.tallies))
+		}
+	}
+	list.finish(3)
+	wantText(t, fmt.Sprint(hardestTargets([]*series{{runTotals: runTotals{targets: list}}}), list.count), "[g0 g1 g2] 1000")
+}
+
+func TestLaTeXKeepsText(t *testing.T) {
+	wantText(t, escapeLaTeX(`[a_b] 5% --x & \input{$#} <~^>`+"\n"),
+		`{}[a\_b] 5\% -{}-x \& \textbackslash{}input\{\$\#\} \textless{}\textasciitilde{}\textasciicircum{}\textgreater{} `)
+}
+
+func TestInBrowser(t *testing.T) {
+	tab := pagetest.Open(t, render(t, study{2, 4, 3072, 1, 3, 13}.write(t)))
+	tab.Want(`[...document.querySelectorAll("h2")].map(h => h.textContent)`,
+		"Summary,The sweep,Learning curves,Outcomes,Time to learn,Hardest targets,Order of acquisition")
+	tab.Want(`document.querySelector(".count").textContent`, "25 of 24,576 rows")
+	tab.CheckLayout()
+}

@@ -1,0 +1,99 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/page"
+)
+
+// mostSweepLines bounds a figure of a sweep, which draws on every series.
+const mostSweepLines = 20
+
+func (r *results) sweepSection() page.Section {
+	section := page.Section{Title: "The sweep"}
+	for column := range r.swept {
+		if f := r.sweepFigure(column); len(f.Series) > 0 {
+			section.Blocks = append(section.Blocks, f)
+		}
+	}
+	return section
+}
+
+// sweepFigure joins the series that differ only in one swept column.
+func (r *results) sweepFigure(column int) page.Figure {
+	name := r.swept[column]
+	var values, legend names
+	lines := map[int][]*series{}
+	for _, s := range r.series {
+		if s.settings[column] != "" {
+			values.index(s.settings[column])
+			i := legend.index(join(", ", without(s.learner, name), r.describe(s, name)))
+			lines[i] = append(lines[i], s)
+		}
+	}
+	axis, positions := sweepAxis(name, values)
+	position := func(s *series) float64 { return positions[values.index(s.settings[column])] }
+
+	f := figure.Figure{X: axis, Y: figure.Share("share of runs"), Series: legend[:min(len(legend), mostSweepLines)]}
+	shares := []int{converged}
+	if r.targeted {
+		shares = []int{correct, identified}
+	}
+	for _, share := range shares {
+		panel := figure.Panel{Title: shareNames[share]}
+		for i := range f.Series {
+			slices.SortFunc(lines[i], func(a, b *series) int { return cmp.Compare(position(a), position(b)) })
+			p := figure.Points{Series: i}
+			for _, s := range lines[i] {
+				p.X, p.Y = append(p.X, position(s)), append(p.Y, s.shares[share].value)
+				p.Low, p.High = append(p.Low, s.shares[share].low), append(p.High, s.shares[share].high)
+			}
+			panel.Marks = append(panel.Marks, figure.Line{Series: i, X: p.X, Y: p.Y}, p)
+		}
+		f.Panels = append(f.Panels, panel)
+	}
+	caption := "The effect of " + name + ", with Wilson 95% intervals."
+	if len(legend) > mostSweepLines {
+		caption += fmt.Sprintf(" These are the first %d of %s lines; the summary has them all.", mostSweepLines, page.Count(len(legend)))
+	}
+	return page.Figure{Name: "sweep-" + strings.Map(fileSafe, name), Figure: f, Caption: caption}
+}
+
+func fileSafe(r rune) rune {
+	if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+		return r
+	}
+	return '_'
+}
+
+// without removes from a learner's text the setting that a column sweeps.
+func without(learner, column string) string {
+	setting, ok := strings.CutPrefix(column, learnerPrefix)
+	return strings.Join(slices.DeleteFunc(strings.Split(learner, ":"), func(part string) bool {
+		return ok && strings.HasPrefix(part, setting+"=")
+	}), ":")
+}
+
+// sweepAxis places a sweep's values: as categories unless all are numbers, and
+// on a log scale if they span over a factor of ten.
+func sweepAxis(name string, values []string) (axis figure.Axis, positions []float64) {
+	axis = figure.Axis{Label: name, Whole: true}
+	for _, value := range values {
+		number, err := strconv.ParseFloat(value, 64)
+		if err != nil {
+			axis.Categories = values
+		}
+		axis.Whole = axis.Whole && number == float64(int(number))
+		positions = append(positions, number)
+	}
+	for i := range axis.Categories {
+		positions[i] = float64(i)
+	}
+	axis.Log = len(values) > 0 && slices.Min(positions) > 0 && slices.Max(positions) > 10*slices.Min(positions)
+	return axis, positions
+}
