@@ -178,18 +178,27 @@ func representatives(masks []uint64) (kept []uint64) {
 func compileSets(ctx context.Context, data [][]*Mapping, order []int, legality *Legality) ([]*diagram.Diagram, error) {
 	sets := make([]*diagram.Diagram, len(data))
 	store := setStore{sets: map[string]*diagram.Diagram{}}
+	// A builder is emptied to stay in the processor's cache, but seldom enough
+	// to pay for bringing the legal grammars in again: a wide table's are many nodes.
+	room := 1 << 14
+	for _, part := range legality.parts {
+		room = min(room+4*len(part), diagram.MaxNodes/2)
+	}
 	var next atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), 1+len(data)/256) {
 		group.Go(func() error {
 			b := diagram.NewBuilder(order)
 			done := map[diagram.Ref]*diagram.Diagram{}
+			parts := make([]diagram.Ref, len(legality.parts))
 			var cubes []diagram.Cube
+			handled := 0 // cubes; a builder also runs out of steps
 			for i := next.Add(1) - 1; int(i) < len(data) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				const fitsInCache = 1 << 14
-				if b.Len() > fitsInCache {
+				if handled += len(cubes); b.Len() > room || handled > diagram.MaxNodes/16 {
 					b.Reset()
 					clear(done)
+					clear(parts)
+					handled = 0
 				}
 				var decided uint64
 				cubes = cubes[:0]
@@ -198,9 +207,7 @@ func compileSets(ctx context.Context, data [][]*Mapping, order []int, legality *
 				}
 				covered := b.Union(cubes...)
 				if done[covered] == nil {
-					legal := legality.around(b, decided)
-					own := diagram.Without(b.Factors(b.Apply(diagram.Times, covered, legal)), b.Factors(legal))
-					done[covered] = store.intern(b.Export(b.Fold(diagram.Times, own)))
+					done[covered] = store.intern(b.Export(legality.own(b, parts, covered, decided)))
 				}
 				if err := b.Err(); err != nil {
 					return fmt.Errorf("the output %q depends on too many parameters: %w; show inputs (--inputs shown), or let each input touch fewer parameters", data[i][0].Output, err)

@@ -75,6 +75,34 @@ func tangledLegality(err error) error {
 	return fmt.Errorf("the set of legal grammars is too tangled: %w; use fewer constraints that tie distant parameters together", err)
 }
 
+// own returns the legal grammars of a set, less each part that the set has no
+// bearing on. imported holds the parts that are in b already, and Zero for the rest.
+func (l *Legality) own(b *diagram.Builder, imported []diagram.Ref, set diagram.Ref, decided uint64) diagram.Ref {
+	for i, part := range l.parts {
+		if l.supports[i]&decided == 0 {
+			continue
+		}
+		if imported[i] == diagram.Zero {
+			imported[i] = b.Import(part)
+		}
+		set = b.Apply(diagram.Times, set, imported[i])
+	}
+	for i, part := range l.parts {
+		if l.supports[i]&decided == 0 {
+			continue
+		}
+		// If the part is a factor, any one setting that it allows leaves the other.
+		for setting := range part.Cubes() {
+			setting.Mask = l.supports[i]
+			if rest := b.ImportGiven(b.Export(set), setting); b.Apply(diagram.Times, rest, imported[i]) == set {
+				set = rest
+			}
+			break
+		}
+	}
+	return set
+}
+
 // around returns the product of the parts that bear on the given parameters.
 func (l *Legality) around(b *diagram.Builder, parameters uint64) diagram.Ref {
 	var parts []diagram.Ref

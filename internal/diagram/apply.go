@@ -136,12 +136,24 @@ func (b *Builder) Factors(f Ref) []Ref {
 		if factors = Without(lo, onlyLo); len(factors) == 0 {
 			factors = append(factors, f)
 		} else {
-			factors = append(factors, b.branch(n.Variable, b.Fold(Times, onlyLo), b.Fold(Times, Without(hi, lo))))
+			factors = append(factors, b.branch(n.Variable, b.product(onlyLo), b.product(Without(hi, lo))))
 		}
 	}
 	slices.Sort(factors)
 	b.factors[f] = factors
 	return factors
+}
+
+// product multiplies factors, which it reorders. From the deepest up, a run of
+// single values takes one node each.
+func (b *Builder) product(factors []Ref) Ref {
+	depth := func(f Ref) int { return int(b.level[b.nodes[f].Variable]) }
+	slices.SortFunc(factors, func(f, g Ref) int { return depth(g) - depth(f) })
+	f := One
+	for _, factor := range factors {
+		f = b.Apply(Times, factor, f)
+	}
+	return f
 }
 
 // Without returns a new list of those fs that are not among the others.
