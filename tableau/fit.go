@@ -19,9 +19,12 @@ const (
 	DefaultStarts = 30
 	// maxStarts bounds the memory that their results take.
 	maxStarts = 100_000
-	// restartRange: each start after the first draws its weights from 0 to this.
-	restartRange = 10
 )
+
+// restartRanges bound the weights of the later starts, in turn. Large weights
+// commit to an analysis, and small ones let the data choose; either can be the
+// only way to the best fit.
+var restartRanges = [...]float64{10, 1, 3}
 
 // Options say how to fit. Begin from DefaultOptions.
 type Options struct {
@@ -166,6 +169,7 @@ func newFitting(t *Tableaux, options Options) (*fitting, error) {
 func (f *fitting) start(i int) start {
 	s := start{weights: slices.Repeat([]float64{f.Init}, len(f.Constraints)), random: rand.New(rand.NewPCG(f.Seed, uint64(i)))}
 	if i > 0 {
+		restartRange := restartRanges[i%len(restartRanges)]
 		for c := range s.weights {
 			if s.weights[c] = restartRange * s.random.Float64(); f.AllowNegative {
 				s.weights[c] = 2*s.weights[c] - restartRange

@@ -13,6 +13,7 @@ var (
 	outputNames    = []string{"output", "outputs", "candidate", "candidates", "SR"}
 	hiddenNames    = []string{"hidden", "structure", "HR"}
 	frequencyNames = []string{"frequency", "freq", "count", "probability", "prob", "p"}
+	ignoredNames   = []string{"note", "notes", "comment", "comments", "remark", "remarks", "gloss"}
 )
 
 const wantedHeader = `the columns input, output and frequency, then one for each constraint; or OTSoft's three empty cells, then the constraints`
@@ -57,16 +58,19 @@ func findLayout(r *tabular.Reader) (layout, error) {
 	} else if err := l.assignRoles(); err != nil {
 		return layout{}, err
 	}
+	l.constraints = slices.DeleteFunc(l.constraints, func(column int) bool {
+		return slices.Contains(ignoredNames, strings.ToLower(header.Cell(column)))
+	})
 	if len(l.constraints) == 0 {
 		return layout{}, header.Errorf(header.Len(), "there are no constraints; add a column for each")
 	}
 	seen := map[string]int{}
 	for _, column := range l.constraints {
 		name := header.Cell(column) // letter case counts: *N is not *n
-		if earlier, ok := seen[name]; ok {
+		if earlier, ok := seen[spelling(name)]; ok {
 			return layout{}, header.Errorf(column, "constraint %q is already in column %d; rename or remove one", name, earlier+1)
 		}
-		seen[name] = column
+		seen[spelling(name)] = column
 	}
 	return l, nil
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
@@ -91,9 +93,10 @@ func (p *parser) enterInput(row *tabular.Row) error {
 	if err := p.checkHeading(); err != nil {
 		return err
 	}
-	in, seen := p.inputs[name]
+	key := spelling(name)
+	in, seen := p.inputs[key]
 	if !seen {
-		in, p.inputs[name] = len(p.t.Inputs), len(p.t.Inputs)
+		in, p.inputs[key] = len(p.t.Inputs), len(p.t.Inputs)
 		p.t.Inputs = append(p.t.Inputs, Input{Name: name})
 	}
 	p.in, p.out, p.heading.Line = in, -1, 0
@@ -124,7 +127,7 @@ func (p *parser) enterOutput(row *tabular.Row) error {
 		}
 		seen := false
 		if p.hidden >= 0 { // elsewhere each row is a candidate
-			key := outputKey{p.in, name}
+			key := outputKey{p.in, spelling(name)}
 			if p.out, seen = p.outputs[key]; !seen {
 				p.outputs[key] = len(in.Outputs)
 			}
@@ -160,14 +163,14 @@ func (p *parser) addStructure(row *tabular.Row) error {
 	p.free = p.free[n:]
 	for i, column := range p.constraints {
 		cell := row.Cell(column)
-		if len(cell) == 1 && cell[0]-'0' <= 9 {
-			violations[i], p.writesZero = float64(cell[0]-'0'), p.writesZero || cell[0] == '0'
-		} else if stars := strings.Count(cell, "*"); stars > 0 && strings.Trim(cell, "*!") == "" {
-			violations[i] = float64(stars)
-		} else if x, err := number(row, column); err != nil {
-			return err
-		} else {
-			violations[i] = x
+		p.writesZero = p.writesZero || cell == "0"
+		if len(cell) == 1 && cell[0]-'0' <= 9 { // nearly every cell
+			violations[i] = float64(cell[0] - '0')
+			continue
+		}
+		var err error
+		if violations[i], err = violationCount(row, column); err != nil {
+			return fmt.Errorf("%w; give the violations of %q or, if that is no constraint, name the column notes", err, p.Cell(column))
 		}
 	}
 	out := &p.t.Inputs[p.in].Outputs[p.out]
@@ -192,6 +195,17 @@ func (p *parser) finish() error {
 		return p.shortRow
 	}
 	return p.checkHeading()
+}
+
+// spelling is the same for an accented letter typed as one character or as two.
+func spelling(name string) string { return norm.NFC.String(name) }
+
+// violationCount also reads marks, as in **!.
+func violationCount(row *tabular.Row, column int) (float64, error) {
+	if cell := row.Cell(column); strings.HasPrefix(cell, "*") && strings.Trim(cell, "*!") == "" {
+		return float64(strings.Count(cell, "*")), nil
+	}
+	return number(row, column)
 }
 
 // isBlank takes in NA, which is how R saves a blank cell.

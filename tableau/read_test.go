@@ -25,6 +25,7 @@ var plainFiles = map[string]string{
 	"maxent.ot":      "Input,Output,Frequency,*N,*n\nat,at,3,1,0\nat,a,1,0,2\nan,a,0,0,0\nan,an,2,1,1\n",
 	"blanks":         "Input,Output,Frequency,*N,*n\nat,at,3,1,\n,a,1,,2\nan,a,,,\n,an,2,1,1\n",
 	"saved by R":     "\"\",\"input\",\"output\",\"freq\",\"*N\",\"*n\"\n\"1\",\"at\",\"at\",3,1,NA\n\"2\",\"\",\"a\",1,NA,2\n\"3\",\"an\",\"a\",NA,NA,NA\n\"4\",\"\",\"an\",2,1,1\n",
+	"notes":          "input,output,gloss,frequency,*N,*n,Notes\nat,at,to,3,1,0,checked\nat,a,,1,0,2,\nan,a,,0,0,0,\nan,an,,2,1,1,\n",
 	"stars":          "input,output,count,*N,*n\nat,at,3,*,\nat,a,1,,*!*\nan,a,0,,\nan,an,2,*,*\n",
 	"hgR, unsorted":  "input\toutput\tprobability\t*N\t*n\nat\tat\t3\t1\t0\nan\ta\t0\t0\t0\nat\ta\t1\t0\t2\nan\tan\t2\t1\t1\n",
 	"OTSoft":         "\t\t\t*N\t*n\r\nat\tat\t3\t1\t\r\n\ta\t1\t\t2\r\nan\ta\t\t\t\r\n\tan\t2\t1\t1\r\n",
@@ -82,10 +83,20 @@ func TestAwkwardNamesAndCountsSurviveWriting(t *testing.T) {
 	}
 }
 
+func TestAccentsMatchHoweverTheyWereTyped(t *testing.T) {
+	tableaux := parse(t, "input,output,hidden,frequency,*\u00e9\n\u00e9,\u00e9,a,1,1\ne\u0301,e\u0301,b,1,0\n")
+	if in := tableaux.Inputs; len(in) != 1 || len(in[0].Outputs) != 1 {
+		t.Errorf("got %v", in)
+	}
+	if _, err := tableaux.ReadWeights("w", strings.NewReader("*e\u0301,1\n"), ""); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestRepeatedRows(t *testing.T) {
 	tableaux := parse(t, "input,output,frequency,A\nx,y,1,1\nx,z,0,0\nx,y,2,1\nx,z,4,0\nx,z,1,3\n")
-	if n := len(tableaux.Inputs[0].Outputs); n != 5 || tableaux.Repeats() != 2 {
-		t.Errorf("%d outputs, %d repeats", n, tableaux.Repeats())
+	if copies, others := tableaux.Repeats(); len(tableaux.Inputs[0].Outputs) != 5 || copies != 2 || others != 1 {
+		t.Errorf("%d copies and %d others in %v", copies, others, tableaux)
 	}
 	tableaux.MergeRepeats()
 	if got, want := tableaux.Inputs[0].Outputs, []Output{plain("y", 3, 1), plain("z", 4, 0), plain("z", 1, 3)}; !reflect.DeepEqual(got, want) {

@@ -109,43 +109,43 @@ func (t *Tableaux) HasStructures() bool {
 	})
 }
 
-// Repeats counts the outputs that copy an earlier one of their input in name
-// and violations. Each is a candidate of its own until MergeRepeats.
-func (t *Tableaux) Repeats() int {
-	repeats := 0
+// Repeats counts the outputs that have the name of an earlier one of their
+// input: the copies, whose violations are the same too, and the others. Each
+// is a candidate of its own.
+func (t *Tableaux) Repeats() (copies, others int) {
 	for _, in := range t.Inputs {
-		repeats += len(in.Outputs) - len(mergeRepeats(in.Outputs))
+		merged, names := mergeRepeats(in.Outputs)
+		copies, others = copies+len(in.Outputs)-len(merged), others+len(merged)-names
 	}
-	return repeats
+	return copies, others
 }
 
 // MergeRepeats makes each output and its copies one candidate, with their
 // frequencies added. It suits a file with a tableau for each trial or speaker.
 func (t *Tableaux) MergeRepeats() {
 	for i, in := range t.Inputs {
-		t.Inputs[i].Outputs = mergeRepeats(in.Outputs)
+		t.Inputs[i].Outputs, _ = mergeRepeats(in.Outputs)
 	}
 }
 
-func mergeRepeats(outputs []Output) []Output {
-	merged := make([]Output, 0, len(outputs))
+func mergeRepeats(outputs []Output) (merged []Output, names int) {
+	named := map[string]bool{}
+	for _, out := range outputs {
+		named[spelling(out.Name)] = true
+	}
+	if len(named) == len(outputs) {
+		return outputs, len(named)
+	}
 	first := map[string]int{}
 	for _, out := range outputs {
-		at, seen := first[out.Name]
-		if seen && slices.EqualFunc(merged[at].Structures, out.Structures, sameStructure) {
+		key := fmt.Sprintf("%q%v", spelling(out.Name), out.Structures)
+		if at, seen := first[key]; seen {
 			merged[at].Frequency += out.Frequency
-			continue
+		} else {
+			first[key], merged = len(merged), append(merged, out)
 		}
-		if !seen {
-			first[out.Name] = len(merged)
-		}
-		merged = append(merged, out)
 	}
-	return merged
-}
-
-func sameStructure(a, b Structure) bool {
-	return a.Name == b.Name && slices.Equal(a.Violations, b.Violations)
+	return merged, len(named)
 }
 
 // check finds the faults of tableaux that were built by hand.

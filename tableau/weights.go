@@ -128,14 +128,14 @@ func (t *Tableaux) match(table *constraintTable) ([]*tabular.Row, error) {
 	index := map[string]int{}
 	for _, names := range [][]string{t.Abbreviations, t.Constraints} {
 		for c, name := range names {
-			index[name] = c
+			index[spelling(name)] = c
 		}
 	}
 	delete(index, "")
 	rows, column := make([]*tabular.Row, len(t.Constraints)), table.columns[0]
 	for _, row := range table.rows {
 		name := row.Cell(column)
-		c, known := index[name]
+		c, known := index[spelling(name)]
 		if !known {
 			return nil, row.Errorf(column, "the tableaux have no constraint %q; %s", name, spell.Hint(name, t.Constraints))
 		}

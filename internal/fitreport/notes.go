@@ -8,50 +8,92 @@ import (
 	"github.com/paramlearn/paramlearn/tableau"
 )
 
-// Notes are what a user should know before trusting the results, each said once.
+// Notes are what a user should know before trusting the results. Each kind is
+// given once, for the first file that earns it.
 func (rs Results) Notes() []string {
 	var notes []string
-	for _, c := range []struct {
-		applies func(Result) bool
-		text    string
-	}{
-		{func(r Result) bool { return r.Repeats() > 0 },
-			"an input lists the same output and violations more than once. As in maxent.ot, each row is a candidate, so the copies split the probability and lower the log likelihood. If they are trials or speakers, add --merge-repeats."},
-		{Result.onlyRewards,
-			"no violation count is above 0. Negative counts are rewards here; if they stand for violations, remove the minus signs."},
-		{func(r Result) bool { return r.Stop == tableau.StopLimit },
-			"the fit did not converge; raise --iterations, or add a prior with --sigma."},
-		{func(r Result) bool {
-			return r.Starts > 1 && r.Reached == 1 && r.Stop != tableau.StopUpdates && !r.perfect()
-		},
-			"only one start reached the best fit, so a better one may exist; raise --starts."},
-		{func(r Result) bool { return r.Options != nil && !r.hasPrior() && r.perfect() },
-			"the fit is perfect, and larger weights would fit as well, so their size means little; --sigma makes it definite."},
-	} {
-		switch files := slices.DeleteFunc(slices.Clone(rs), func(r Result) bool { return !c.applies(r) }); len(files) {
-		case 0:
-		case 1:
-			notes = append(notes, tabular.Printable(files[0].File)+": "+c.text)
-		default:
-			notes = append(notes, fmt.Sprintf("%s and %s: %s", tabular.Printable(files[0].File), count(len(files)-1, "other file"), c.text))
+	for _, check := range []func(Result) string{Result.repeatsNote, Result.loneNote, Result.signNote, Result.searchNote, Result.sizeNote, Result.idleNote} {
+		var files []string
+		var first string
+		for _, r := range rs {
+			if text := check(r); text != "" {
+				if files = append(files, tabular.Printable(r.File)); first == "" {
+					first = text
+				}
+			}
 		}
-	}
-	for _, r := range rs {
-		if idle := r.idle(); idle != nil && r.Options != nil && !r.hasPrior() {
-			return append(notes, fmt.Sprintf("%s: the data say nothing of %q, on which all rivals tie; such a weight stays where it started.", tabular.Printable(r.File), idle))
+		if len(files) == 1 {
+			notes = append(notes, files[0]+": "+first)
+		} else if files != nil {
+			notes = append(notes, fmt.Sprintf("%s (and %s): %s", files[0], count(len(files)-1, "other file"), first))
 		}
 	}
 	return notes
 }
 
-// idle lists the constraints that tell no structures of an observed input apart.
-func (r Result) idle() (names []string) {
-	for c, name := range r.Constraints {
-		if !slices.ContainsFunc(r.Inputs, func(in tableau.Input) bool { return differ(in, c) && in.Total() > 0 }) {
-			names = append(names, name)
+func (r Result) repeatsNote() string {
+	switch copies, others := r.Repeats(); {
+	case copies > 0:
+		return "an input lists the same output and violations more than once. As in maxent.ot, each row is a candidate, so the copies split the probability and lower the log likelihood. If they are trials or speakers, add --merge-repeats."
+	case others > 0:
+		return "an input lists the same output with different violations, and the rows compete. If they are analyses of one output, add a column named hidden."
+	}
+	return ""
+}
+
+// loneNote catches a misspelt input, which splits a tableau.
+func (r Result) loneNote() string {
+	for _, in := range r.Inputs {
+		if len(in.Outputs) == 1 && len(in.Outputs[0].Structures) == 1 {
+			return fmt.Sprintf("input %q has one candidate, so it says nothing about the weights; is it misspelt?", in.Name)
 		}
 	}
-	return names
+	return ""
+}
+
+func (r Result) signNote() (note string) {
+	for o := range r.outcomes {
+		for _, s := range o.Structures {
+			if slices.Max(s.Violations) > 0 {
+				return ""
+			}
+			if slices.Min(s.Violations) < 0 {
+				note = "no violation count is above 0. Negative counts are rewards here; if they stand for violations, remove the minus signs."
+			}
+		}
+	}
+	return note
+}
+
+func (r Result) searchNote() string {
+	switch {
+	case r.Stop == tableau.StopLimit:
+		return "the fit did not converge; raise --iterations, or add a prior with --sigma."
+	case r.Starts > 1 && r.Reached == 1 && r.Stop != tableau.StopUpdates && !r.perfect():
+		return "only one start reached the best fit, so a better one may exist; raise --starts."
+	}
+	return ""
+}
+
+func (r Result) sizeNote() string {
+	if r.Options == nil || r.hasPrior() || !r.perfect() {
+		return ""
+	}
+	return "the fit is perfect, and larger weights would fit as well, so their size means little; --sigma makes it definite."
+}
+
+func (r Result) perfect() bool { return r.Categorical && r.MinP > 1-1e-5 }
+
+func (r Result) idleNote() string {
+	if r.Options == nil || r.hasPrior() {
+		return ""
+	}
+	for c, name := range r.Constraints {
+		if !slices.ContainsFunc(r.Inputs, func(in tableau.Input) bool { return differ(in, c) && in.Total() > 0 }) {
+			return fmt.Sprintf("all rivals tie on constraint %q, so its weight stays where it started.", name)
+		}
+	}
+	return ""
 }
 
 func differ(in tableau.Input, constraint int) bool {
@@ -59,19 +101,4 @@ func differ(in tableau.Input, constraint int) bool {
 	return slices.ContainsFunc(in.Outputs, func(out tableau.Output) bool {
 		return slices.ContainsFunc(out.Structures, func(s tableau.Structure) bool { return s.Violations[constraint] != first })
 	})
-}
-
-func (r Result) perfect() bool { return r.Categorical && r.MinP > 1-1e-5 }
-
-func (r Result) onlyRewards() bool {
-	rewards := false
-	for o := range r.outcomes {
-		for _, s := range o.Structures {
-			if slices.Max(s.Violations) > 0 {
-				return false
-			}
-			rewards = rewards || slices.Min(s.Violations) < 0
-		}
-	}
-	return rewards
 }
