@@ -24,7 +24,7 @@ type Section struct {
 	Blocks []Block
 }
 
-// A Block is a [Text], [Code], [Figure], [Table] or [Claims].
+// A Block is a [Text], [Code], [Figure], [Table], [Terms] or [Claims].
 type Block interface{ Template() string }
 
 // Text is a paragraph.
@@ -40,6 +40,9 @@ type Figure struct {
 	Data string // the path of a file with the numbers drawn, if there is one
 }
 
+// Terms are a list of headings, each with a paragraph.
+type Terms []struct{ Term, Meaning string }
+
 // Claims are what someone said, each beside what was measured.
 type Claims []Claim
 
@@ -49,10 +52,18 @@ type Claim struct {
 	Holds                bool
 }
 
+func (c Claim) Verdict() string {
+	if c.Holds {
+		return "holds"
+	}
+	return "differs"
+}
+
 func (Text) Template() string   { return "text" }
 func (Code) Template() string   { return "code" }
 func (Figure) Template() string { return "figure" }
 func (Table) Template() string  { return "table" }
+func (Terms) Template() string  { return "terms" }
 func (Claims) Template() string { return "claims" }
 
 // Wide is the figure for a laptop, and Narrow the same laid out for a phone.
