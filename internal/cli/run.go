@@ -73,6 +73,9 @@ func run(cmd *cobra.Command, name string) error {
 		if err := outdir.Add(s.Text("out"), files); err != nil {
 			return err
 		}
+		if err := writeReport(cmd, s.Text("out")); err != nil {
+			return err
+		}
 	}
 	_, err = total.WriteTo(cmd.OutOrStdout())
 	return err

@@ -29,7 +29,24 @@ func Render(ctx context.Context, dir string) (outdir.Files, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	files, err := page.Page{
+	for {
+		files, err := r.page(settings).Render(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if len(files["report.html"]) < mostPageBytes || r.targetsKept <= mostPanels {
+			files["summary.tex"] = latex(r.summaryTable())
+			return files, nil
+		}
+		r.targetsKept /= 2
+	}
+}
+
+// mostPageBytes keeps the page fit to send. The table of targets gives way.
+const mostPageBytes = 5_000_000
+
+func (r *results) page(settings []byte) page.Page {
+	return page.Page{
 		Title: title(settings),
 		Lead:  r.lead(),
 		Sections: []page.Section{
@@ -44,25 +61,21 @@ func Render(ctx context.Context, dir string) (outdir.Files, error) {
 			r.traceSection(),
 			settingsSection(settings),
 		},
-	}.Render(ctx)
-	if err != nil {
-		return nil, err
 	}
-	files["summary.tex"] = latex(r.summaryTable())
-	return files, nil
 }
 
 // results is what the report keeps of a folder.
 type results struct {
-	dir        string
-	swept      []string // the columns of settings that vary
-	series     []*series
-	byKey      map[string]*series
-	parameters []string
-	targets    int  // the most that any series has
-	targeted   bool // false for a corpus with no target
-	hardest    []string
-	traces     []*trajectory
+	dir         string
+	swept       []string // the columns of settings that vary
+	series      []*series
+	byKey       map[string]*series
+	parameters  []string
+	targets     int  // the most that any series has
+	targetsKept int  // of each series, for the table
+	targeted    bool // false for a corpus with no target
+	hardest     []string
+	traces      []*trajectory
 
 	firstGap, widestGap int // between the first curve's checkpoints
 }

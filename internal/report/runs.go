@@ -33,7 +33,7 @@ func (r *results) readRuns(ctx context.Context) error {
 		accuracy, pLanguage := f.column("accuracy"), f.column("p_language")
 		convergedAt, identifiedAt := f.column("converged_at"), f.column("identified_at")
 		parameters := findParameters(f, r.parameters)
-		keep := r.targetsKept()
+		keep := max(1, mostTargetRows/len(r.series))
 
 		f.eachRow(func(s *series) bool {
 			s.runsRead++
@@ -71,6 +71,7 @@ func (r *results) readRuns(ctx context.Context) error {
 		for _, s := range r.series {
 			s.targets.finish(keep)
 			r.targets = max(r.targets, s.targets.count)
+			r.targetsKept = min(keep, r.targets)
 			if s.runsRead != s.runs || s.runs == 0 {
 				f.fail(fmt.Errorf("%s has %s of %q, and summary.csv counts %s; keep the files of one run together and whole",
 					f.reader.Name(), plural(s.runsRead, "run"), s.label(), page.Count(s.runs)))

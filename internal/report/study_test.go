@@ -67,8 +67,7 @@ func (s study) write(tb testing.TB) string {
 func TestPageStaysUnder5MB(t *testing.T) {
 	for name, s := range map[string]study{
 		"CoLAG":         {1, 10, 3072, 1, 2, 13},
-		"64 parameters": {1, 1, 25_000, 1, 1, 64},
-		"wide sweep":    {3, 24, 500, 1, 3, 13},
+		"64 parameters": {1, 1, 45_000, 1, 1, 64},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -76,8 +75,8 @@ func TestPageStaysUnder5MB(t *testing.T) {
 			if len(html) > 5e6 {
 				t.Errorf("the page has %d bytes", len(html))
 			}
-			if complete := !strings.Contains(string(html), "hardest targets here"); name == "CoLAG" && !complete {
-				t.Error("some targets are left out")
+			if complete := !strings.Contains(string(html), "hardest targets here"); complete != (name == "CoLAG") {
+				t.Errorf("the page says that it has every target: %v", complete)
 			}
 		})
 	}

@@ -40,12 +40,8 @@ type targetList struct {
 	learned map[string]int // on the last target, the grammars not known to be correct
 }
 
-// targetsKept is how many targets of each series fit in the page.
-func (r *results) targetsKept() int {
-	const pageBytes, numberBytes = 2_600_000, 40
-	rowBytes := numberBytes + 4*len(r.swept) + 2*len(`"g",`) + 2*len(r.parameters)
-	return max(1, pageBytes/rowBytes/len(r.series))
-}
+// mostTargetRows are kept, over all series.
+const mostTargetRows = 50_000
 
 func (l *targetList) current(target string, keep int) *tally {
 	if l.count == 0 || l.tallies[len(l.tallies)-1].target != target {
@@ -115,8 +111,8 @@ func (r *results) targetsSection() page.Section {
 	}
 	caption := "Hardest first: least often identified, then slowest. The time is the mean over the runs that identified the target; " +
 		"p_language and accuracy are means at the end."
-	if keep := r.targetsKept(); r.targets > keep {
-		caption += fmt.Sprintf(" Each row of the summary has its %s hardest targets here; runs.csv has all %s.", page.Count(keep), page.Count(r.targets))
+	if r.targets > r.targetsKept {
+		caption += fmt.Sprintf(" Each row of the summary has its %s hardest targets here; runs.csv has all %s.", page.Count(r.targetsKept), page.Count(r.targets))
 	}
 	table := r.newTable(caption, []string{"target", "commonest mistake"}, "runs", "correct", "identified", "mean identified at", "p_language", "accuracy")
 	type entry struct {
@@ -125,7 +121,7 @@ func (r *results) targetsSection() page.Section {
 	}
 	var entries []entry
 	for _, s := range r.series {
-		for _, t := range s.targets.tallies {
+		for _, t := range s.targets.tallies[:min(len(s.targets.tallies), r.targetsKept)] {
 			entries = append(entries, entry{t, s})
 		}
 	}

@@ -101,8 +101,10 @@ func parseNumber(text string, mark byte) (float64, bool) {
 		text = whole + "." + fraction
 	}
 	// ParseFloat alone would also take NaN, Inf, 0x10 and 1_0.
-	if strings.Trim(text, "0123456789+-.eE") != "" {
-		return 0, false
+	for _, c := range []byte(text) {
+		if c > '9' && c != 'e' && c != 'E' {
+			return 0, false
+		}
 	}
 	x, err := strconv.ParseFloat(text, 64)
 	return x, err == nil
