@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
@@ -60,6 +61,11 @@ func parse(name string, source []byte) (*program, error) {
 		return nil, p.errorAt(list[0].Pos, withHint(list[0].Msg))
 	}
 	if fault, ok := errors.AsType[syntax.Error](err); ok {
+		// The parser places a line's end at the start of the next.
+		if at := &fault.Pos; strings.HasPrefix(fault.Msg, "got newline") && at.Col == 1 && at.Line > 1 {
+			at.Line--
+			at.Col = int32(1 + utf8.RuneCountInString(p.lines[at.Line-1]))
+		}
 		return nil, p.errorAt(fault.Pos, fault.Msg+syntaxHint(p.line(fault.Pos)))
 	}
 	return p, err
