@@ -75,12 +75,12 @@ func (w *worker) check(thread *starlark.Thread) {
 
 // checkMemory returns the reason to stop, if there is one.
 func (w *worker) checkMemory() string {
-	heap := metric("/memory/classes/heap/objects:bytes")
+	heap := heapSize()
 	if heap > w.ceiling {
 		return fmt.Sprintf("stopped at %d MB of memory; use fewer inputs, or read a parameter only where it matters", w.limits.memory>>20)
 	}
 	if ceiling := w.callCeiling.Load(); ceiling == 0 {
-		w.callCeiling.Store(heapGoal() + w.limits.callMemory)
+		w.callCeiling.Store(heapBaseline() + w.limits.callMemory)
 	} else if heap > ceiling {
 		return fmt.Sprintf("stopped at %d MB of memory in one call; look for a string or list that keeps growing", w.limits.callMemory>>20)
 	}
@@ -138,9 +138,11 @@ func (box *sandbox) watch(ctx context.Context, work func() error) error {
 	}
 }
 
-// heapGoal is how far the collector now lets the heap grow, garbage included.
-// Limits count from there, so that a host program's own memory does not count.
-func heapGoal() uint64 { return metric("/gc/heap/goal:bytes") }
+func heapSize() uint64 { return metric("/memory/classes/heap/objects:bytes") }
+
+// heapBaseline is how large garbage alone could now make the heap. Limits count
+// from there, so that a host program's own memory does not count.
+func heapBaseline() uint64 { return max(heapSize(), metric("/gc/heap/goal:bytes")) }
 
 func metric(name string) uint64 {
 	sample := []metrics.Sample{{Name: name}}

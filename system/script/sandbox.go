@@ -40,7 +40,7 @@ type worker struct {
 }
 
 func newSandbox(p *program, options Options, limits limits) *sandbox {
-	box := &sandbox{program: p, options: options, limits: limits, start: time.Now(), ceiling: heapGoal() + limits.memory}
+	box := &sandbox{program: p, options: options, limits: limits, start: time.Now(), ceiling: heapBaseline() + limits.memory}
 	for range cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0)) {
 		w := &worker{sandbox: box}
 		w.thread.OnMaxSteps = w.check
