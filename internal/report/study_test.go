@@ -47,7 +47,7 @@ func (s study) write(tb testing.TB) string {
 					mixed := (target*31 + run*17 + learner*7) * 2654435761 >> 8
 					at := mixed % s.checkpoints
 					fmt.Fprintf(runs, "%s,g%0*b,%d,%d,0.%03d,0.%03d,%d,%d,g%0*b,%s%s%s,0.%d\n", name, s.parameters, target, run+1, s.checkpoints-1,
-						mixed%997, mixed%991, at/2, at, s.parameters, mixed%s.targets, outcomes[mixed%5], ones, strings.Repeat(fmt.Sprint(",", at), s.parameters), noise)
+						mixed%997, mixed%991, at/2, at, s.parameters, mixed%(1<<min(s.parameters, 30)), outcomes[mixed%5], ones, strings.Repeat(fmt.Sprint(",", at), s.parameters), noise)
 				}
 				for update := range s.checkpoints {
 					mean := 1 - math.Exp(-float64(update*(1+learner+target%3))/float64(s.checkpoints))
@@ -66,8 +66,8 @@ func (s study) write(tb testing.TB) string {
 
 func TestPageStaysUnder5MB(t *testing.T) {
 	for name, s := range map[string]study{
-		"CoLAG":         {1, 10, 3072, 1, 2, 13},
-		"64 parameters": {1, 1, 45_000, 1, 1, 64},
+		"CoLAG":       {1, 10, 3072, 1, 2, 13},
+		"long labels": {1, 1, 45_000, 1, 1, 64},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
