@@ -196,6 +196,36 @@ func TestLongCurvesKeepTheirSpikes(t *testing.T) {
 	}
 }
 
+func TestStraightenStaysClose(t *testing.T) {
+	var points []vg.Point
+	for x := range 2000 {
+		points = append(points, point(vg.Length(x)/4, vg.Length(40*math.Sin(float64(x)/100))))
+	}
+	kept := straighten(points)
+	if len(kept) > len(points)/10 {
+		t.Errorf("%d points are kept", len(kept))
+	}
+	for _, p := range points[1:] {
+		i := slices.IndexFunc(kept, func(k vg.Point) bool { return k.X >= p.X })
+		from, step := kept[i-1], kept[i].Sub(kept[i-1])
+		if off := math.Abs(float64(from.Y + (p.X-from.X)*step.Y/step.X - p.Y)); off > 0.1001 {
+			t.Fatalf("%v is %v off the line", p, off)
+		}
+	}
+	stairs := []vg.Point{point(0, 0), point(1, 0), point(1, 5), point(1, 9), point(2, 9)}
+	if got := straighten(stairs); !slices.Equal(got, stairs) {
+		t.Errorf("a staircase became %v", got)
+	}
+}
+
+func TestMeanLine(t *testing.T) {
+	// The 97.5th percentile of t with 9 degrees of freedom is 2.262157.
+	line := MeanLine([]float64{0, 1}, []float64{0.5, 0.99}, []float64{0.1, 0.1}, 10)
+	if want := 0.5 - 0.2262157/math.Sqrt(10); math.Abs(line.Low[0]-want) > 1e-7 || line.High[1] != 1 {
+		t.Errorf("the band is %v to %v", line.Low, line.High)
+	}
+}
+
 func BenchmarkRender(b *testing.B) {
 	figures := gallery()
 	for b.Loop() {

@@ -124,18 +124,14 @@ func (l *layout) drawAxes(p panel, labelY bool) {
 	for _, tick := range l.xTicks {
 		x := p.at(tick.Value, p.y.low).X
 		ticks = append(ticks, polyline(point(x, corner.Y), point(x, corner.Y-tickLength))...)
-		if len(l.X.Categories) == 0 {
-			lines = append(lines, polyline(point(x, corner.Y), point(x, far.Y))...)
-		}
+		lines = append(lines, polyline(point(x, corner.Y), point(x, far.Y))...)
 		room := (l.panel.X + panelGap) / vg.Length(len(l.xTicks))
 		p.write(newText(tick.Label, tickSize, room), point(x, corner.Y-tickLength-lineHeight/2), alignCentre)
 	}
 	for _, tick := range l.yTicks {
 		y := p.at(p.x.low, tick.Value).Y
 		ticks = append(ticks, polyline(point(corner.X, y), point(corner.X-tickLength, y))...)
-		if len(l.Y.Categories) == 0 {
-			lines = append(lines, polyline(point(corner.X, y), point(far.X, y))...)
-		}
+		lines = append(lines, polyline(point(corner.X, y), point(far.X, y))...)
 		if labelY {
 			p.write(newText(tick.Label, tickSize, l.yLabelsRoom), point(corner.X-2*tickLength, y), alignRight)
 		}

@@ -22,36 +22,6 @@ func (p panel) at(x, y float64) vg.Point {
 	return point(p.x.place(x, p.frame.Min.X, p.frame.Max.X), p.y.place(y, bottom, top))
 }
 
-// grain is the finest detail worth drawing, in points.
-const grain = 0.5
-
-// trace places a curve. Of the points within one grain of X it keeps only the
-// extremes, so the look is the same and the size of the file is bounded.
-func (p panel) trace(xs, ys []float64) []vg.Point {
-	var kept []vg.Point
-	column, start := math.NaN(), 0
-	for i, y := range ys {
-		if !p.x.shows(xs[i]) || !p.y.shows(y) {
-			continue
-		}
-		at := p.at(xs[i], y)
-		if c := math.Floor(float64(at.X / grain)); c != column {
-			column, start = c, len(kept)
-		}
-		if len(kept)-start < 2 {
-			kept = append(kept, at)
-			continue
-		}
-		switch a, b := kept[start], kept[start+1]; {
-		case (at.Y-b.Y)*(b.Y-a.Y) >= 0: // beyond b
-			kept[start+1] = at
-		case (at.Y-a.Y)*(a.Y-b.Y) > 0: // beyond a
-			kept[start], kept[start+1] = b, at
-		}
-	}
-	return kept
-}
-
 const lineWidth = 1.2
 
 func (l Line) cover(x, y *scale) {
@@ -60,11 +30,11 @@ func (l Line) cover(x, y *scale) {
 }
 
 func (l Line) drawBand(p panel) {
-	if upper := p.trace(l.X, l.High); len(upper) > 1 {
+	if upper := straighten(p.trace(l.X, l.High)); len(upper) > 1 {
 		slices.Reverse(upper)
 		tint := hue(l.Series)
 		tint.A = 0x2c
-		p.fill(polygon(append(p.trace(l.X, l.Low), upper...)...), tint)
+		p.fill(polygon(append(straighten(p.trace(l.X, l.Low)), upper...)...), tint)
 	}
 }
 
@@ -76,7 +46,7 @@ func (l Line) draw(p panel) {
 	if len(points) < 2 {
 		return
 	}
-	p.stroke(polyline(points...), hue(l.Series), lineWidth, dash(l.Series))
+	p.stroke(polyline(straighten(points)...), hue(l.Series), lineWidth, dash(l.Series))
 	if p.crowded {
 		// Staggered by series, so that markers on lines that coincide all show.
 		const gap = 50
@@ -106,11 +76,11 @@ func (m Points) draw(p panel) {
 	drawn := map[[2]int]bool{}
 	for i, x := range m.X {
 		y := m.Y[i]
-		if !p.x.shows(x) || !p.y.shows(y) {
-			continue
-		}
 		if m.Low != nil {
 			m.drawInterval(p, i)
+		}
+		if !p.x.shows(x) || !p.y.shows(y) {
+			continue
 		}
 		at := p.at(x, y)
 		if cell := [2]int{int(at.X / (2 * grain)), int(at.Y / (2 * grain))}; !drawn[cell] {
@@ -121,12 +91,12 @@ func (m Points) draw(p panel) {
 }
 
 func (m Points) drawInterval(p panel, i int) {
-	along, end := p.y, func(v float64) vg.Point { return p.at(m.X[i], v) }
+	x0, y0, x1, y1 := m.X[i], m.Low[i], m.X[i], m.High[i]
 	if len(p.y.Categories) > 0 {
-		along, end = p.x, func(v float64) vg.Point { return p.at(v, m.Y[i]) }
+		x0, y0, x1, y1 = m.Low[i], m.Y[i], m.High[i], m.Y[i]
 	}
-	if along.shows(m.Low[i]) && along.shows(m.High[i]) {
-		p.stroke(polyline(end(m.Low[i]), end(m.High[i])), hue(m.Series), 0.9, nil)
+	if p.x.shows(x0) && p.y.shows(y0) && p.x.shows(x1) && p.y.shows(y1) {
+		p.stroke(polyline(p.at(x0, y0), p.at(x1, y1)), hue(m.Series), 0.9, nil)
 	}
 }
 

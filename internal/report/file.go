@@ -66,11 +66,17 @@ func (f *file) next() bool {
 	return f.err == nil
 }
 
-// optional is the index of a column, or -1. Case matters: parameters may differ by it alone.
-func (f *file) optional(name string) int { return slices.Index(f.header.Cells, name) }
+// optional is the index of a column, or -1. The same letter case wins, since
+// parameters may differ by that alone.
+func (f *file) optional(name string) int {
+	if column := slices.Index(f.header.Cells, name); column >= 0 {
+		return column
+	}
+	return f.header.Index(name)
+}
 
 func (f *file) column(name string) int {
-	column := f.header.Index(name)
+	column := f.optional(name)
 	if column < 0 {
 		f.fail(f.header.Errorf(-1, "there is no column %q; the report needs the file as run wrote it", name))
 	}
@@ -80,8 +86,8 @@ func (f *file) column(name string) int {
 // prefixed returns what follows prefix in the names of the columns that have it.
 func (f *file) prefixed(prefix string) (names []string) {
 	for _, cell := range f.header.Cells {
-		if name, ok := strings.CutPrefix(cell, prefix); ok {
-			names = append(names, name)
+		if strings.HasPrefix(strings.ToLower(cell), prefix) {
+			names = append(names, cell[len(prefix):])
 		}
 	}
 	return names

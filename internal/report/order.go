@@ -16,12 +16,12 @@ type acquisition struct {
 	set, asTarget int
 }
 
-// parameterColumns are a parameter's columns in runs.csv, or -1.
+// parameterColumns are a parameter's columns in runs.csv.
 type parameterColumns struct{ setAt, p1, target int }
 
 func findParameters(f *file, parameters []string) (columns []parameterColumns) {
 	for _, name := range parameters {
-		columns = append(columns, parameterColumns{f.optional("set_at_" + name), f.optional("p1_" + name), f.optional("target_" + name)})
+		columns = append(columns, parameterColumns{f.column("set_at_" + name), f.column("p1_" + name), f.column("target_" + name)})
 	}
 	return columns
 }

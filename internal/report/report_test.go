@@ -112,12 +112,16 @@ func TestFiles(t *testing.T) {
 	if !maps.EqualFunc(files, render(t, folder(t, "runs.csv", "0.7,,,", "0.7,NA,NA,")), slices.Equal) {
 		t.Error("the same results, saved by R in another folder, give another report")
 	}
+	if !maps.EqualFunc(files, render(t, folder(t, "runs.csv", "outcome,p1_a", "Outcome,P1_a")), slices.Equal) {
+		t.Error("capitals in a header give another report")
+	}
 }
 
 func TestFaults(t *testing.T) {
 	for _, c := range []struct{ file, old, replacement, want string }{
 		{"runs.csv", "0.8,0.7", "0.8,high", `runs.csv: line 2, column 7: "high" is not a number`},
 		{"runs.csv", "outcome", "result", `runs.csv: line 1: there is no column "outcome"`},
+		{"runs.csv", "set_at_a,set_at_A", "x,y", `there is no column "set_at_a"`},
 		{"runs.csv", "same", "fine", "line 2, column 11: the outcome must be one of"},
 		{"runs.csv", "0.4,0,1,0,,0", "0.4", "line 5, column 13: the row ends"},
 		{"runs.csv", "1,1,10,", "1,1,-10,", "-10 is negative"},

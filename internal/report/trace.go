@@ -34,7 +34,10 @@ func (r *results) readTrace(ctx context.Context) error {
 	}
 	return r.read(ctx, "trace.csv", func(f *file) {
 		target, run, update := f.column("target"), f.column("run"), f.column("update")
-		parameters := findParameters(f, r.parameters[:min(len(r.parameters), mostParameters)])
+		var parameters []int
+		for _, name := range r.parameters[:min(len(r.parameters), mostParameters)] {
+			parameters = append(parameters, f.column("p1_"+name))
+		}
 		lastRun := max(1, mostTrajectories/(len(r.series)*r.targets))
 		f.eachRow(func(s *series) bool {
 			number := f.count(run)
@@ -51,8 +54,8 @@ func (r *results) readTrace(ctx context.Context) error {
 				r.traces = append(r.traces, &trajectory{s, strings.Clone(f.text(target)), number, make([]curve, len(parameters))})
 			}
 			at := f.count(update)
-			for p, columns := range parameters {
-				r.traces[i].parameters[p].reach(at, f.number(columns.p1))
+			for p, column := range parameters {
+				r.traces[i].parameters[p].reach(at, f.number(column))
 			}
 			return true
 		})
