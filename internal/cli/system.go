@@ -17,7 +17,7 @@ import (
 func addSystemFlags(cmd *cobra.Command) *load.Options {
 	var options load.Options
 	cmd.Flags().StringVar(&options.Inputs, "inputs", "", "whether a datum includes its input: `shown|hidden` (default: the system's own)")
-	cmd.Flags().StringSliceVar(&options.Parameters, "parameters", nil, "the parameters' `names`, as a,b,…, for a table with no header")
+	cmd.Flags().StringSliceVar(&options.Parameters, "parameters", nil, "the parameters' `names`, as a,b,…, for a table with no header or with other columns")
 	_ = cmd.RegisterFlagCompletionFunc("inputs", // fails only for a flag that is missing
 		cobra.FixedCompletions([]string{"shown", "hidden"}, cobra.ShellCompDirectiveNoFileComp))
 	cmd.ValidArgsFunction = completeSystem

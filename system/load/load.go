@@ -20,7 +20,8 @@ import (
 type Options struct {
 	// Inputs is "shown", "hidden", or empty for the system's own choice.
 	Inputs string
-	// Parameters names those of a table that has no header.
+	// Parameters names those of a table that has no header, or picks them from
+	// the columns of one that has.
 	Parameters []string
 	// Jobs is the number of workers; 0 means one for each core.
 	Jobs int
@@ -36,6 +37,9 @@ type Options struct {
 func (o Options) Check() error {
 	if !slices.Contains([]string{"", "shown", "hidden"}, o.Inputs) {
 		return fmt.Errorf("--inputs cannot be %q; choose shown or hidden", o.Inputs)
+	}
+	if o.Jobs < 0 {
+		return fmt.Errorf("--jobs cannot be %d; give 1 or more, or leave it out to use all cores", o.Jobs)
 	}
 	if len(o.Parameters) > 0 {
 		if err := system.CheckParameters(o.Parameters); err != nil {

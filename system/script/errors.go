@@ -9,6 +9,8 @@ import (
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
+
+	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
 const (
@@ -19,7 +21,7 @@ const (
 // errorAt is a message with its place and, under it, the line.
 func (p *program) errorAt(at syntax.Position, message string) error {
 	if line := p.line(at); line != "" {
-		message += "\n    " + clip(line, 120)
+		message += "\n    " + tabular.Printable(clip(line, 120))
 	}
 	return fmt.Errorf("%s: %s", at, message)
 }

@@ -41,7 +41,8 @@ type worker struct {
 
 func newSandbox(p *program, options Options, limits limits) *sandbox {
 	box := &sandbox{program: p, options: options, limits: limits, start: time.Now(), ceiling: heapBaseline() + limits.memory}
-	for range cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0)) {
+	const most = 1024
+	for range min(cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0)), most) {
 		w := &worker{sandbox: box}
 		w.thread.OnMaxSteps = w.check
 		w.thread.Print = func(_ *starlark.Thread, message string) {

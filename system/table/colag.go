@@ -39,19 +39,22 @@ func isID(cell string) bool {
 // colagStart finds the first row under any title, or returns -1 if the head of
 // a file is not in either format.
 func colagStart(head []*tabular.Row) int {
-	start := slices.IndexFunc(head, func(row *tabular.Row) bool { return isID(row.Cell(0)) })
-	if start < 0 || head[start].Filled() != 3 {
+	isNumber := func(row *tabular.Row, column int) bool {
+		_, err := row.Int(column)
+		return err == nil
+	}
+	// A tidy table of two parameters that lacks its header has only 0 and 1 for ids.
+	if !slices.ContainsFunc(head, func(row *tabular.Row) bool {
+		grammar, _ := row.Int(0)
+		sentence, _ := row.Int(1)
+		return row.Filled() == 3 && isNumber(row, 0) && (isForce(row.Cell(1)) || max(grammar, sentence) > 1 && isNumber(row, 1) && isNumber(row, 2))
+	}) {
 		return -1
 	}
-	if first := head[start]; isForce(first.Cell(1)) {
-		return start
-	}
-	// A tidy table of two parameters that lacks its header has only 0 and 1 there.
-	isSentence := func(row *tabular.Row) bool { return isID(row.Cell(1)) && row.Cell(1) != "0" && row.Cell(1) != "1" }
-	if isID(head[start].Cell(1)) && isID(head[start].Cell(2)) && slices.ContainsFunc(head[start:], isSentence) {
-		return start
-	}
-	return -1
+	// A row with any part of a datum is no title, even if it is damaged.
+	return slices.IndexFunc(head, func(row *tabular.Row) bool {
+		return isNumber(row, 0) || isForce(row.Cell(1)) || isNumber(row, 1) && row.Filled() == 3
+	})
 }
 
 func (c *colag) add(row *tabular.Row) error {

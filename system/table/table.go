@@ -10,8 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
@@ -21,7 +19,8 @@ import (
 const MaxRows = 100_000_000
 
 // Read reads a table in any of the formats, and calls it name in messages.
-// parameters, if there are any, name those of a format that has no header.
+// parameters, if there are any, name those of a format that has no header, or
+// pick them from a tidy table's columns.
 func Read(ctx context.Context, name string, in io.Reader, parameters []string) (*system.Definition, error) {
 	r, err := tabular.NewReader(name, in)
 	if err != nil {
@@ -74,12 +73,9 @@ func recognise(r *tabular.Reader, b *builder, parameters []string) (rowReader, e
 	if err != nil {
 		return nil, err
 	}
-	t, err := newTidy(b, header)
+	t, err := newTidy(b, header, parameters)
 	if err != nil {
 		return nil, err
-	}
-	if len(parameters) > 0 && !slices.Equal(parameters, b.Parameters) {
-		return nil, fmt.Errorf("%s names its own parameters (%s); leave out --parameters", r.Name(), strings.Join(b.Parameters, ", "))
 	}
 	return t.add, nil
 }

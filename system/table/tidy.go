@@ -32,7 +32,7 @@ type tidy struct {
 
 func isTidyHeader(row *tabular.Row) bool { return row.Index(outputColumn) >= 0 }
 
-func newTidy(b *builder, header tabular.Header) (*tidy, error) {
+func newTidy(b *builder, header tabular.Header, chosen []string) (*tidy, error) {
 	if err := header.CheckDistinct(); err != nil {
 		return nil, err
 	}
@@ -40,8 +40,15 @@ func newTidy(b *builder, header tabular.Header) (*tidy, error) {
 		builder: b, header: header,
 		inputAt: header.Index(inputColumn), outputAt: header.Index(outputColumn), frequencyAt: header.Index(frequencyColumn),
 	}
+	for _, name := range chosen {
+		column := header.Index(name)
+		if column < 0 {
+			return nil, header.Errorf(-1, "--parameters names %q, which is not a column; %s", name, spell.Hint(name, header.Cells))
+		}
+		t.parameterColumns, b.Parameters = append(t.parameterColumns, column), append(b.Parameters, name)
+	}
 	for _, column := range header.Columns() {
-		if column != t.inputAt && column != t.outputAt && column != t.frequencyAt {
+		if len(chosen) == 0 && column != t.inputAt && column != t.outputAt && column != t.frequencyAt {
 			t.parameterColumns = append(t.parameterColumns, column)
 			b.Parameters = append(b.Parameters, strings.Clone(header.Cells[column]))
 		}
@@ -119,8 +126,8 @@ func (t *tidy) readGrammar(row *tabular.Row) (system.Partial, error) {
 
 func (t *tidy) notAValue(row *tabular.Row, parameter int) error {
 	column, remedy := t.parameterColumns[parameter], "write 0, 1, or * for either"
-	if t.grammar < 0 {
-		remedy += "; if the column is not a parameter, remove it or rename it: " + spell.Hint(t.Parameters[parameter], []string{inputColumn, frequencyColumn})
+	if t.grammar < 0 { // the very first row
+		remedy += `. If the column is no parameter, call it "input" or "frequency", or list the real ones with --parameters`
 	}
 	return row.Errorf(column, "parameter %s is %.40q; %s", t.Parameters[parameter], row.Cells[column], remedy)
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/tabular"
@@ -29,14 +30,13 @@ func isRun(row *tabular.Row, characters string) bool {
 	return row.Filled() == 1 && strings.Trim(row.Cell(0), characters) == ""
 }
 
-// trainingStart finds the first block in the head of a file, or returns -1.
+// trainingStart finds the first row under any title, or returns -1 if the head
+// of a file has no grammar in this format.
 func trainingStart(head []*tabular.Row) int {
 	for i := 0; i+2 < len(head); i++ {
-		if head[i].Filled() == 2 && i > 0 && head[i-1].Filled() == 2 {
-			break // these are data, not a title
-		}
-		if isRun(head[i], "*") && isRun(head[i+2], "-") {
-			return i
+		if isRun(head[i], "*") && isRun(head[i+1], "0123456789") && isRun(head[i+2], "-") {
+			// What looks like part of an earlier, damaged grammar is no title.
+			return slices.IndexFunc(head, func(row *tabular.Row) bool { return isRun(row, "*") || isRun(row, "01") })
 		}
 	}
 	return -1
@@ -54,6 +54,8 @@ func (t *training) add(row *tabular.Row) error {
 		}
 	case isRun(row, "*"):
 		t.expected = digits
+	case t.grammar < 0:
+		return row.Errorf(-1, "a line of * must come before the grammar's digits; add one")
 	case row.Filled() != 2 || row.Cell(0) == "":
 		return row.Errorf(-1, "expected an input, a tab and an output, or a line of * to start the next grammar")
 	default:
