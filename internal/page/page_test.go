@@ -2,13 +2,13 @@ package page
 
 import (
 	"fmt"
-	"math"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/page/pagetest"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 func open(t *testing.T, p Page) pagetest.Tab {
@@ -37,7 +37,7 @@ func TestTextStaysText(t *testing.T) {
 func TestSortAndFilter(t *testing.T) {
 	table := Table{Header: []string{"learner", "target", "time"}, Labels: 2, Rows: [][]string{{"npl", "g-never", ""}}}
 	for i := range 200 {
-		table.Rows = append(table.Rows, []string{[]string{"edl", "npl"}[i%2], fmt.Sprintf("g%03d", i), Count(10 * i)})
+		table.Rows = append(table.Rows, []string{[]string{"edl", "npl"}[i%2], fmt.Sprintf("g%03d", i), prose.Count(10 * i)})
 	}
 	tab := open(t, Page{Sections: []Section{{"Table", []Block{table}}}})
 	const firstRow, count = `[...document.querySelector("tbody tr").cells].map(cell => cell.textContent)`, `document.querySelector(".count").textContent`
@@ -55,11 +55,4 @@ func TestSortAndFilter(t *testing.T) {
 	tab.Do(chromedp.SendKeys(chromedp.CSS("input"), "g05"))
 	tab.Want(count, "5 of 5 rows")
 	tab.Want(firstRow, "edl,g058,580")
-}
-
-func TestFormats(t *testing.T) {
-	got := fmt.Sprintf("%q", []string{Count(999), Count(1234567), Count(999.5), Count(math.NaN()), Share(0.0625001), Share(1), Share(math.NaN())})
-	if want := `["999" "1,234,567" "1,000" "" "0.063" "1.000" ""]`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
 }

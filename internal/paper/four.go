@@ -11,6 +11,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/page"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
@@ -67,13 +68,13 @@ func (s *fourStudy) claims(three *threeStudy) page.Claims {
 			Said: "The NPL fails on most of those languages within 50 epochs (§4.3).",
 			Test: "under half of runs converge, at either rate and on either reading of the system.",
 			Measured: fmt.Sprintf("%s of runs converge at rate 0.1, and %s at 0.05. On cls4-paper at 0.1, %s do.",
-				page.Share(share(s.trial, npl)), page.Share(share(s.trial, slowNPL)), page.Share(share(s.asInText, npl))),
+				prose.Share(share(s.trial, npl)), prose.Share(share(s.trial, slowNPL)), prose.Share(share(s.asInText, npl))),
 			Holds: max(share(s.trial, npl), share(s.trial, slowNPL), share(s.asInText, npl)) < 0.5,
 		}, {
 			Said: "The NPL suffers from the larger system (§4.3).",
 			Test: "at rate 0.05, fewer runs converge than with three parameters.",
 			Measured: fmt.Sprintf("%s of runs after 1,600 updates, against %s after 400.",
-				page.Share(share(s.trial, slowNPL)), page.Share(share(three.trial, npl))),
+				prose.Share(share(s.trial, slowNPL)), prose.Share(share(three.trial, npl))),
 			Holds: share(s.trial, slowNPL) < share(three.trial, npl),
 		}}
 	for learner, published := range publishedFigure5 {

@@ -10,6 +10,7 @@ import (
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/page"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -139,14 +140,14 @@ func (s *singleStudy) section(data dataFiles) page.Section {
 	probability, itself := figure.Share("probability of the value 1"), func(p float64) float64 { return p }
 
 	rates := page.Table{Header: []string{"learner", "share converged"}, Labels: 1, Fixed: true,
-		Caption: fmt.Sprintf("How often the NPL finds %s within %s updates, over %d runs.", singleTarget, page.Count(singleUpdates[npl]), s.rates.Runs)}
+		Caption: fmt.Sprintf("How often the NPL finds %s within %s updates, over %d runs.", singleTarget, prose.Count(singleUpdates[npl]), s.rates.Runs)}
 	for i, spec := range nplRates {
-		rates.Rows = append(rates.Rows, []string{spec, page.Share(s.rates.tally(i).Converged().Value)})
+		rates.Rows = append(rates.Rows, []string{spec, prose.Share(s.rates.tally(i).Converged().Value)})
 	}
 	return page.Section{Title: "Single runs", Blocks: []page.Block{
 		draw("figure2", npl, probability, itself, fmt.Sprintf("Figure 2. One run of the NPL, picked by rule: at the lowest rate in the next table at which most runs converge, "+
 			"it is the one with the median time among those that do. It converges at update %s; the published run does so near 800.",
-			page.Count(s.shown[npl].ConvergedAt))),
+			prose.Count(s.shown[npl].ConvergedAt))),
 		rates,
 		draw("figure3", edl, probability, itself, "Figure 3. The first run of EDL."),
 		draw("figure4", maxent, figure.Axis{Label: "weight for 1, less weight for 0"}, logit,

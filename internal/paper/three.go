@@ -9,6 +9,7 @@ import (
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/page"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
@@ -49,12 +50,12 @@ func (s *threeStudy) claims() page.Claims {
 			Said: "The NPL does not (§4.2). In Figure 1 it rises only on the four V2 languages.",
 			Test: "most runs converge on those four, and on no other.",
 			Measured: fmt.Sprintf("Most runs converge on %s. Over all targets, %s of %s runs do.",
-				list(s.learned(npl)), page.Share(s.tally(npl).Converged().Value), page.Count(s.tally(npl).Runs)),
+				list(s.learned(npl)), prose.Share(s.tally(npl).Converged().Value), prose.Count(s.tally(npl).Runs)),
 			Holds: slices.Equal(s.learned(npl), v2),
 		}, {
 			Said:     "MaxEnt at rate 0.5 gains accuracy at about the pace of EDL at 0.05 (note 5).",
 			Test:     "the median times to converge are within a factor of 2.",
-			Measured: fmt.Sprintf("EDL takes %s updates, and MaxEnt %s.", page.Count(edlTime), page.Count(maxentTime)),
+			Measured: fmt.Sprintf("EDL takes %s updates, and MaxEnt %s.", prose.Count(edlTime), prose.Count(maxentTime)),
 			Holds:    max(edlTime, maxentTime) <= 2*min(edlTime, maxentTime),
 		},
 	}
@@ -73,7 +74,7 @@ func (t trial) analysisSucceeds(said string) page.Claim {
 		Said: said,
 		Test: "on each target, at least 0.95 of runs converge.",
 		Measured: fmt.Sprintf("Of %d runs on the worst target, %s converge for EDL and %s for MaxEnt.",
-			t.Runs, page.Share(worst(edl)), page.Share(worst(maxent))),
+			t.Runs, prose.Share(worst(edl)), prose.Share(worst(maxent))),
 		Holds: min(worst(edl), worst(maxent)) >= 0.95,
 	}
 }
@@ -100,7 +101,7 @@ func (s *threeStudy) section(data dataFiles) page.Section {
 		converged, accuracy := []string{name, "share converged"}, []string{name, "mean accuracy"}
 		for target := range s.Targets {
 			end := s.end(target, learner)
-			converged, accuracy = append(converged, page.Share(end.Converged)), append(accuracy, page.Share(end.Accuracy))
+			converged, accuracy = append(converged, prose.Share(end.Converged)), append(accuracy, prose.Share(end.Accuracy))
 		}
 		table.Rows = append(table.Rows, converged, accuracy)
 	}

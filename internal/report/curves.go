@@ -10,6 +10,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/page"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 // curves is what curves.csv says of a series.
@@ -42,9 +43,9 @@ func (p *pool) add(update int, mean, sd float64, runs int) {
 	p.square.reach(update, mean*mean+sd*sd*float64(runs-1)/float64(runs))
 }
 
-func (p *pool) line(runsPerTarget int) figure.Line {
-	updates, means := p.means.totals(p.targets)
-	_, squares := p.square.totals(p.targets)
+func (p *pool) line(axis figure.Axis, runsPerTarget int) figure.Line {
+	updates, means := p.means.along(axis).totals(p.targets)
+	_, squares := p.square.along(axis).totals(p.targets)
 	runs := p.targets * runsPerTarget
 	sds := make([]float64, len(means))
 	for i, mean := range means {
@@ -97,7 +98,7 @@ func (r *results) readCurves(ctx context.Context) error {
 		for _, s := range r.drawnSeries() {
 			if s.accuracy.targets != s.targets.count {
 				f.fail(fmt.Errorf("%s has %s of %q, and runs.csv has %s; keep the files whole and their rows in the order that run wrote",
-					f.reader.Name(), plural(s.accuracy.targets, "curve"), s.label(), plural(s.targets.count, "target")))
+					f.reader.Name(), prose.Counted(s.accuracy.targets, "curve"), s.label(), prose.Counted(s.targets.count, "target")))
 			}
 		}
 	})
@@ -110,8 +111,8 @@ func (r *results) timeAxis() figure.Axis {
 
 func (r *results) curvesSection() page.Section {
 	f := r.compare(r.timeAxis(), figure.Share("mean over runs"),
-		measure{"accuracy", func(s *series) figure.Line { return s.accuracy.line(s.runsPerTarget()) }},
-		measure{"p_language", func(s *series) figure.Line { return s.pLanguage.line(s.runsPerTarget()) }})
+		measure{"accuracy", func(s *series) figure.Line { return s.accuracy.line(r.timeAxis(), s.runsPerTarget()) }},
+		measure{"p_language", func(s *series) figure.Line { return s.pLanguage.line(r.timeAxis(), s.runsPerTarget()) }})
 	return page.Section{Title: "Learning curves", Blocks: []page.Block{page.Figure{Name: "curves", Figure: f,
 		Caption: "Means over all runs, with 95% confidence intervals (Student's t). A run that ends early keeps its last value."}}}
 }
@@ -119,7 +120,7 @@ func (r *results) curvesSection() page.Section {
 func (r *results) targetsFigure() page.Figure {
 	facets, legend := r.facets()
 	facet := facets[0]
-	caption := "Learning curves on the " + plural(len(r.hardest), "target") + " that these learners together found hardest, hardest first"
+	caption := "Learning curves on the " + prose.Counted(len(r.hardest), "target") + " that these learners together found hardest, hardest first"
 	if len(r.hardest) == r.targets {
 		caption = "Learning curves on each target, hardest first"
 	}
@@ -128,7 +129,7 @@ func (r *results) targetsFigure() page.Figure {
 	}
 	f := figure.Figure{X: r.timeAxis(), Y: figure.Share("p_language"), Series: legend[:slices.Max(facet.styles)+1]}
 	for _, target := range r.hardest {
-		f.Panels = append(f.Panels, facet.panel(target, func(s *series) figure.Line { return s.byTarget[target].line(s.runsPerTarget()) }))
+		f.Panels = append(f.Panels, facet.panel(target, func(s *series) figure.Line { return s.byTarget[target].line(r.timeAxis(), s.runsPerTarget()) }))
 	}
 	return page.Figure{Name: "targets", Figure: f, Caption: caption + "."}
 }

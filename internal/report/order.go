@@ -8,6 +8,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/page"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 // An acquisition is when a series' runs set one parameter.
@@ -56,9 +57,9 @@ func (r *results) orderSection() page.Section {
 		var rows [][]string
 		for i, a := range s.parameters {
 			low, median, high := a.setAt.quantile(0.25, s.runs), a.setAt.quantile(0.5, s.runs), a.setAt.quantile(0.75, s.runs)
-			row := r.row(s, r.parameters[i], page.Count(low), page.Count(median), page.Count(high), page.Share(float64(a.set)/float64(s.runs)))
+			row := r.row(s, r.parameters[i], prose.Count(low), prose.Count(median), prose.Count(high), prose.Share(float64(a.set)/float64(s.runs)))
 			if r.targeted {
-				row = append(row, page.Share(float64(a.asTarget)/float64(s.runs)))
+				row = append(row, prose.Share(float64(a.asTarget)/float64(s.runs)))
 			}
 			rows = append(rows, row)
 			if math.IsNaN(high) {
@@ -79,7 +80,7 @@ func (r *results) orderSection() page.Section {
 	caption := "When each parameter was set: the median and quartiles of the update from which it stays on one side with a probability at or above the threshold. " +
 		"There is no dot unless over half of the runs set it, and a line runs to the end unless over three quarters do. A parameter set from the start is drawn at 1."
 	if undrawn > 0 {
-		caption += fmt.Sprintf(" The table has %s more.", plural(undrawn, "learner"))
+		caption += fmt.Sprintf(" The table has %s more.", prose.Counted(undrawn, "learner"))
 	}
 	return page.Section{Title: "Order of acquisition", Blocks: []page.Block{page.Figure{Name: "order", Figure: f, Caption: caption}, table}}
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/page"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/version"
 )
 
@@ -106,21 +107,14 @@ func (r *results) lead() string {
 	}
 	source := "a corpus"
 	if r.targeted {
-		source = plural(r.targets, "target")
+		source = prose.Counted(r.targets, "target")
 	}
 	lead := fmt.Sprintf("%s of %s on %s, with %s. Drawn by paramlearn %s.",
-		plural(runs, "run"), plural(len(learners), "learner"), source, plural(len(r.parameters), "parameter"), version.Version)
+		prose.Counted(runs, "run"), prose.Counted(len(learners), "learner"), source, prose.Counted(len(r.parameters), "parameter"), version.Version)
 	if len(r.series) > mostSeries {
-		lead += fmt.Sprintf(" The figures show the first %d of the summary's %s rows.", mostSeries, page.Count(len(r.series)))
+		lead += fmt.Sprintf(" The figures show the first %d of the summary's %s rows.", mostSeries, prose.Count(len(r.series)))
 	}
 	return lead
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return page.Count(n) + " " + noun
 }
 
 func settingsSection(settings []byte) page.Section {

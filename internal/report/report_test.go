@@ -153,13 +153,15 @@ func TestStepsAreExactAndBounded(t *testing.T) {
 		values[update] = random.Float64()
 		c.reach(update, values[update])
 	}
-	updates, totals := c.totals(1)
-	if len(updates) > 1500 || updates[len(updates)-1] != 99_999 {
-		t.Errorf("%d points, to %v", len(updates), updates[len(updates)-1])
-	}
-	for i, update := range updates {
-		if math.Abs(totals[i]-values[int(update)]) > 1e-9 {
-			t.Fatalf("at %v: got %v, want %v", update, totals[i], values[int(update)])
+	for log, most := range map[bool]int{true: 1500, false: 257} {
+		updates, totals := c.along(figure.Axis{Log: log}).totals(1)
+		if len(updates) > most || updates[0] != 0 || updates[len(updates)-1] != 99_999 {
+			t.Errorf("%d points, from %v to %v", len(updates), updates[0], updates[len(updates)-1])
+		}
+		for i, update := range updates {
+			if math.Abs(totals[i]-values[int(update)]) > 1e-9 {
+				t.Fatalf("at %v: got %v, want %v", update, totals[i], values[int(update)])
+			}
 		}
 	}
 }

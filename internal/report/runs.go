@@ -9,6 +9,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/page"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 var outcomes = []string{"same", "equivalent", "superset", "subset", "other"}
@@ -74,7 +75,7 @@ func (r *results) readRuns(ctx context.Context) error {
 			r.targetsKept = min(keep, r.targets)
 			if s.runsRead != s.runs || s.runs == 0 {
 				f.fail(fmt.Errorf("%s has %s of %q, and summary.csv counts %s; keep the files of one run together and whole",
-					f.reader.Name(), plural(s.runsRead, "run"), s.label(), page.Count(s.runs)))
+					f.reader.Name(), prose.Counted(s.runsRead, "run"), s.label(), prose.Count(s.runs)))
 			}
 		}
 	})
@@ -90,7 +91,7 @@ func (r *results) outcomesSection() page.Section {
 	for i, s := range r.series {
 		stack, row := figure.Stack{Category: i}, r.row(s)
 		for _, runs := range s.outcomes {
-			stack.Parts, row = append(stack.Parts, float64(runs)/float64(s.runs)), append(row, page.Count(runs))
+			stack.Parts, row = append(stack.Parts, float64(runs)/float64(s.runs)), append(row, prose.Count(runs))
 		}
 		table.Rows = append(table.Rows, row)
 		if s.drawn {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/paramlearn/paramlearn/internal/figure"
 )
 
 // steps sums step functions of the update, each given by its changes. Targets
@@ -19,28 +21,46 @@ type step struct {
 	change float64
 }
 
-// bin rounds an update up to eight significant bits.
-func bin(update int) int {
-	unit := 1 << max(0, bits.Len(uint(update))-8)
-	return (update + unit - 1) &^ (unit - 1)
-}
+// unit is the worth of an update's eighth significant bit.
+func unit(update int) int { return 1 << max(0, bits.Len(uint(update))-8) }
 
-func (s *steps) add(update int, change float64) {
-	at := (*s)[bin(update)]
+func (s *steps) add(update int, change float64) { s.merge(update, change, unit(update)) }
+
+// merge adds a change to any others that round up to the same multiple of unit.
+func (s *steps) merge(update int, change float64, unit int) {
+	bin := (update + unit - 1) &^ (unit - 1)
+	at := (*s)[bin]
 	if at == nil {
 		if *s == nil {
 			*s = steps{}
 		}
 		at = &step{}
-		(*s)[bin(update)] = at
+		(*s)[bin] = at
 	}
 	at.update, at.change = max(at.update, update), at.change+change
+}
+
+func (s steps) inOrder() []*step {
+	return slices.SortedFunc(maps.Values(s), func(a, b *step) int { return cmp.Compare(a.update, b.update) })
+}
+
+// along spaces the steps to suit an axis. On a linear one, finer early steps
+// would make a noisy curve seem to grow calmer.
+func (s steps) along(axis figure.Axis) (spaced steps) {
+	if axis.Log {
+		return s
+	}
+	all := s.inOrder()
+	for _, at := range all {
+		spaced.merge(at.update, at.change, unit(all[len(all)-1].update))
+	}
+	return spaced
 }
 
 // totals returns the sum after each step, divided by n.
 func (s steps) totals(n int) (updates, totals []float64) {
 	total := 0.0
-	for _, at := range slices.SortedFunc(maps.Values(s), func(a, b *step) int { return cmp.Compare(a.update, b.update) }) {
+	for _, at := range s.inOrder() {
 		total += at.change
 		updates, totals = append(updates, float64(at.update)), append(totals, total/float64(n))
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/page"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 // The shares of runs that the summary has.
@@ -109,15 +110,15 @@ func (r *results) summaryTable() page.Table {
 			}
 		}
 	}
-	column("runs", true, func(s *series) string { return page.Count(s.runs) })
+	column("runs", true, func(s *series) string { return prose.Count(s.runs) })
 	for i, name := range shareNames {
 		column(name, r.targeted || i == converged, func(s *series) string { return s.shares[i].String() })
 	}
-	column("median identified at", r.targeted, func(s *series) string { return page.Count(s.medianIdentified) })
-	column("median converged at", true, func(s *series) string { return page.Count(s.medianConverged) })
+	column("median identified at", r.targeted, func(s *series) string { return prose.Count(s.medianIdentified) })
+	column("median converged at", true, func(s *series) string { return prose.Count(s.medianConverged) })
 	for i, name := range accuracyNames {
 		measured := slices.ContainsFunc(r.series, func(s *series) bool { return !math.IsNaN(s.accuracies[i]) })
-		column(strings.ReplaceAll(name, "_", " "), measured, func(s *series) string { return page.Share(s.accuracies[i]) })
+		column(strings.ReplaceAll(name, "_", " "), measured, func(s *series) string { return prose.Share(s.accuracies[i]) })
 	}
 	return table
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/page"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 // mostSweepLines bounds a figure of a sweep, which draws on every series.
@@ -59,7 +60,7 @@ func (r *results) sweepFigure(column int) page.Figure {
 	}
 	caption := "The effect of " + name + ", with Wilson 95% intervals."
 	if len(legend) > mostSweepLines {
-		caption += fmt.Sprintf(" These are the first %d of %s lines; the summary has them all.", mostSweepLines, page.Count(len(legend)))
+		caption += fmt.Sprintf(" These are the first %d of %s lines; the summary has them all.", mostSweepLines, prose.Count(len(legend)))
 	}
 	return page.Figure{Name: "sweep-" + strings.Map(fileSafe, name), Figure: f, Caption: caption}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/page"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 // A tally sums some runs on one target.
@@ -112,7 +113,7 @@ func (r *results) targetsSection() page.Section {
 	caption := "Hardest first: least often identified, then slowest. The time is the mean over the runs that identified the target; " +
 		"p_language and accuracy are means at the end."
 	if r.targets > r.targetsKept {
-		caption += fmt.Sprintf(" Each row of the summary has its %s hardest targets here; runs.csv has all %s.", page.Count(r.targetsKept), page.Count(r.targets))
+		caption += fmt.Sprintf(" Each row of the summary has its %s hardest targets here; runs.csv has all %s.", prose.Count(r.targetsKept), prose.Count(r.targets))
 	}
 	table := r.newTable(caption, []string{"target", "commonest mistake"}, "runs", "correct", "identified", "mean identified at", "p_language", "accuracy")
 	type entry struct {
@@ -127,9 +128,9 @@ func (r *results) targetsSection() page.Section {
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return byHardness(a.tally, b.tally) })
 	for _, e := range entries {
-		table.Rows = append(table.Rows, r.row(e.series, e.target, e.mistake, page.Count(e.runs),
-			page.Share(e.mean(float64(e.correct))), page.Share(e.mean(float64(e.identified))),
-			page.Count(e.meanIdentifiedAt()), page.Share(e.mean(e.pLanguage)), page.Share(e.mean(e.accuracy))))
+		table.Rows = append(table.Rows, r.row(e.series, e.target, e.mistake, prose.Count(e.runs),
+			prose.Share(e.mean(float64(e.correct))), prose.Share(e.mean(float64(e.identified))),
+			prose.Count(e.meanIdentifiedAt()), prose.Share(e.mean(e.pLanguage)), prose.Share(e.mean(e.accuracy))))
 	}
 	section.Blocks = []page.Block{table, r.targetsFigure()}
 	return section
@@ -148,7 +149,7 @@ func (r *results) learnedSection() page.Section {
 		grammars := s.targets.commonest()
 		for _, grammar := range grammars[:min(len(grammars), mostGrammars)] {
 			runs := s.targets.learned[grammar]
-			table.Rows = append(table.Rows, r.row(s, grammar, page.Count(runs), page.Share(float64(runs)/float64(s.runs))))
+			table.Rows = append(table.Rows, r.row(s, grammar, prose.Count(runs), prose.Share(float64(runs)/float64(s.runs))))
 		}
 	}
 	section.Blocks = []page.Block{table}

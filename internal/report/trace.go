@@ -73,7 +73,7 @@ func (r *results) traceSection() page.Section {
 		panel := figure.Panel{Title: join(", ", t.series.label(), t.target, fmt.Sprint("run ", t.run))}
 		for p, parameter := range t.parameters {
 			line := figure.Line{Series: p}
-			line.X, line.Y = parameter.totals(1)
+			line.X, line.Y = parameter.along(f.X).totals(1)
 			panel.Marks = append(panel.Marks, line)
 		}
 		f.Panels = append(f.Panels, panel)

@@ -1,0 +1,44 @@
+// Package prose writes numbers for people to read.
+package prose
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Share writes a number from 0 to 1 to three decimals, and nothing for NaN.
+func Share(x float64) string {
+	if math.IsNaN(x) {
+		return ""
+	}
+	return strconv.FormatFloat(x, 'f', 3, 64)
+}
+
+// Count writes the nearest whole number with thousands marks, or roughly if it
+// is vast, and nothing for NaN.
+func Count[N int | float64](n N) string {
+	switch x := float64(n); {
+	case math.IsNaN(x):
+		return ""
+	case x >= 1e15:
+		return strconv.FormatFloat(x, 'g', 3, 64)
+	}
+	digits := strconv.FormatFloat(math.Round(float64(n)), 'f', 0, 64)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+// Counted writes a number of things, as in "1 row" or "2,000 rows".
+func Counted[N int | float64](n N, thing string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(thing, "datum"):
+		thing = strings.TrimSuffix(thing, "um") + "a"
+	default:
+		thing += "s"
+	}
+	return Count(n) + " " + thing
+}
