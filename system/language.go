@@ -67,13 +67,10 @@ func (s *System) Relate(g, target Grammar) Relation {
 }
 
 // Equivalents returns the grammars with exactly the language of g, itself included.
-func (s *System) Equivalents(g Grammar) (Set, error) { return s.agreeing(g, true, true) }
+func (s *System) Equivalents(g Grammar) (Set, error) { return s.agreeing(g, true) }
 
 // Covering returns the grammars that have every datum of g, itself included.
-func (s *System) Covering(g Grammar) (Set, error) { return s.agreeing(g, true, false) }
-
-// Within returns the grammars that have only data of g, itself included.
-func (s *System) Within(g Grammar) (Set, error) { return s.agreeing(g, false, true) }
+func (s *System) Covering(g Grammar) (Set, error) { return s.agreeing(g, false) }
 
 // A demand is to be in a set of grammars, or to be out of it.
 type demand struct {
@@ -82,15 +79,15 @@ type demand struct {
 }
 
 // agreeing returns the legal grammars that agree with g on the data it has,
-// on those it lacks, or on both.
-func (s *System) agreeing(g Grammar, onHas, onLacks bool) (Set, error) {
+// and perhaps on those it lacks.
+func (s *System) agreeing(g Grammar, onLacks bool) (Set, error) {
 	var known diagram.Cube
 	var demands []demand
 	for _, part := range s.legality.parts {
 		demands = append(demands, demand{part, true})
 	}
 	for set := range s.sets {
-		if onHas && s.inSet(g, set) {
+		if s.inSet(g, set) {
 			demands, known = append(demands, demand{s.Sets[set], true}), known.Meet(s.forced[set])
 		}
 	}

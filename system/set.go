@@ -44,15 +44,7 @@ func (s Set) All() ([]Grammar, error) {
 	if count > MaxListed {
 		return nil, fmt.Errorf("%.4g grammars are too many to list (the limit is %d)", count, MaxListed)
 	}
-	all := make([]Grammar, 0, int(count))
-	for p := range s.Partials() {
-		free := (1<<len(s.system.Params) - 1) &^ p.Decided
-		for chosen := free; ; chosen = (chosen - 1) & free {
-			if all = append(all, p.Values|chosen); chosen == 0 {
-				break
-			}
-		}
-	}
+	all := slices.AppendSeq(make([]Grammar, 0, int(count)), s.Members())
 	slices.SortFunc(all, Grammar.Compare)
 	return all, nil
 }

@@ -83,7 +83,7 @@ func TestRelationsEqualEnumeration(t *testing.T) {
 			return !slices.ContainsFunc(c.Data(a), func(d system.Datum) bool { return !c.Generates(b, d) })
 		}
 		target := c.Legals[random.IntN(len(c.Legals))]
-		equivalents, covering, covered := must(c.Equivalents(target)), must(c.Covering(target)), must(c.Within(target))
+		equivalents, covering := must(c.Equivalents(target)), must(c.Covering(target))
 		count := 0.0
 		for _, g := range c.Legals {
 			above, below := within(target, g), within(g, target)
@@ -101,7 +101,7 @@ func TestRelationsEqualEnumeration(t *testing.T) {
 			if got := c.Relate(g, target); got != want {
 				t.Errorf("%s to %s is %v, want %v", c.Label(g), c.Label(target), got, want)
 			}
-			if equivalents.Contains(g) != (above && below) || covering.Contains(g) != above || covered.Contains(g) != below {
+			if equivalents.Contains(g) != (above && below) || covering.Contains(g) != above {
 				t.Errorf("%s is in the wrong sets for %s", c.Label(g), c.Label(target))
 			}
 		}
