@@ -1,7 +1,7 @@
 package analysis_test
 
 import (
-	"math"
+	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -10,27 +10,6 @@ import (
 	"github.com/paramlearn/paramlearn/internal/systemtest"
 	"github.com/paramlearn/paramlearn/system"
 )
-
-// eachSystem runs a check on seeded random systems.
-func eachSystem(t *testing.T, check func(*systemtest.Case, *rand.Rand)) {
-	for seed := range uint64(400) {
-		random := rand.New(rand.NewPCG(seed, 4))
-		if check(systemtest.Random(t, random), random); t.Failed() {
-			t.Fatalf("with seed %d", seed)
-		}
-	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func near(a, b float64) bool {
-	return math.Abs(a-b) <= 1e-9*max(1, math.Abs(b)) || math.IsNaN(a) && math.IsNaN(b)
-}
 
 func TestCoverageEqualsEnumeration(t *testing.T) {
 	eachSystem(t, func(c *systemtest.Case, random *rand.Rand) {
@@ -65,4 +44,39 @@ func TestCoverageEqualsEnumeration(t *testing.T) {
 			t.Errorf("best %v and %v (%v), want %v and %v", ofTypes, ofTokens, err, wantTypes, wantTokens)
 		}
 	})
+}
+
+// Past 16 parameters the search follows a variable order of the system's choosing.
+func TestBestCoverageOfAWiderSystem(t *testing.T) {
+	const parameters = 17
+	random := rand.New(rand.NewPCG(1, 2))
+	some := func(n int) (p system.Partial) {
+		for _, i := range random.Perm(parameters)[:n] {
+			p = p.With(i, random.IntN(2))
+		}
+		return p
+	}
+	def := &system.Definition{}
+	for i := range parameters {
+		def.Parameters = append(def.Parameters, fmt.Sprint("p", i))
+	}
+	for range 6 {
+		def.Legal = append(def.Legal, []system.Partial{some(1), some(1)})
+	}
+	for i := range 60 {
+		def.Inputs = append(def.Inputs, fmt.Sprint(i))
+		def.Mappings = append(def.Mappings, system.Mapping{Input: i, Output: "o", Grammars: []system.Partial{some(3), some(4)}[:1+i%2]})
+	}
+	sys, heard := must(system.Compile(t.Context(), def)), &corpus.Corpus{}
+	for d := range system.Datum(sys.Len()) {
+		heard.Data, heard.Counts = append(heard.Data, d), append(heard.Counts, 1/float64(1+d))
+	}
+	var types, tokens float64
+	for _, c := range must(analysis.Cover(sys, heard, must(sys.Legal().All())...)) {
+		types, tokens = max(types, c.Types), max(tokens, c.Tokens)
+	}
+	ofTypes, ofTokens, err := analysis.BestCoverage(sys, heard)
+	if err != nil || !near(ofTypes.Types, types) || !near(ofTokens.Tokens, tokens) || !sys.IsLegal(ofTypes.Grammar) || !sys.IsLegal(ofTokens.Grammar) {
+		t.Errorf("best %v and %v (%v), want %g and %g", ofTypes, ofTokens, err, types, tokens)
+	}
 }

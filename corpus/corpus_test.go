@@ -2,6 +2,7 @@ package corpus_test
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,11 @@ import (
 	"github.com/paramlearn/paramlearn/internal/systemtest"
 	"github.com/paramlearn/paramlearn/system"
 )
+
+func TestMain(m *testing.M) {
+	_ = os.Setenv("PARAMLEARN_CACHE", "off")
+	m.Run()
+}
 
 func toy(tb testing.TB, hidden bool) *system.System {
 	def := &system.Definition{Parameters: []string{"p"}, Inputs: []string{"plain", "topic", "mute"}, HideInputs: hidden}

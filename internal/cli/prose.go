@@ -2,13 +2,14 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 )
 
-// amount writes a whole number with thousands marks, or roughly if it is vast.
+// amount writes a number with thousands marks, or roughly if it is vast or has a fraction.
 func amount(n float64) string {
-	if n >= 1e15 {
+	if n >= 1e15 || n < 100 && n != math.Trunc(n) {
 		return fmt.Sprintf("%.3g", n)
 	}
 	digits := strconv.FormatFloat(n, 'f', 0, 64)

@@ -1,0 +1,261 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/paramlearn/paramlearn/corpus"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// The limits, past which a part of the report is left out. A pair is a target
+// and a legal grammar.
+const (
+	maxListed          = 1 << 16 // legal grammars
+	maxListedBits      = 1 << 29 // legal grammars × groups of data
+	maxUnlistedTargets = 1000
+	maxNamed           = 1 << 23 // grammars in one kind of list, over all languages
+	fewNamed           = 1024    // grammars in any other list
+	maxLandscapePairs  = 1 << 28
+	maxUnaskedChains   = 256 // legal grammars, with no targets given
+	maxChainPairs      = 1 << 24
+	maxKeptChainPairs  = 1 << 22
+)
+
+// Options narrow or extend an analysis. The zero value is ready to use.
+type Options struct {
+	// Targets are the legal grammars to study. The default is all of them, as
+	// far as that is quick.
+	Targets []system.Grammar
+	// Corpus, unless nil, is held against each of [Report.Languages].
+	Corpus *corpus.Corpus
+	// Progress is told, from any goroutine, how much work is done.
+	Progress func(done, total int)
+}
+
+// A Report is the analysis of one system.
+type Report struct {
+	System *system.System
+	// Listed says whether the legal grammars were few enough to list.
+	Listed bool
+	// Languages are those of all legal grammars, in order of label, if Listed,
+	// and otherwise those of the targets.
+	Languages []*Language
+	// Targets are the languages asked about, or else Languages.
+	Targets []*Language
+	// Inputs has one for each of the system's.
+	Inputs []Input
+	// Landscapes has one for each target with any data, or is nil.
+	Landscapes []Landscape
+	// Chains has one for each target, or is nil.
+	Chains []Chain
+	// Corpus is that of the options. Best has a grammar that covers most of its
+	// types and one that covers most of its tokens, or is nil.
+	Corpus *corpus.Corpus
+	Best   []Coverage
+	// Omitted says what was too large to do, and how to get it where there is a way.
+	Omitted []string
+
+	groups []group
+}
+
+// An Input counts the legal grammars that have an output for it, and those that have none.
+type Input struct{ Grammars, Gaps float64 }
+
+// A group is the data that have the same grammars, which are alike in all but number.
+type group struct {
+	system.Evidence
+	example   system.Datum // a shortest one
+	data      int
+	frequency float64
+	inputs    []int
+}
+
+// Evidence returns what a datum shows about the parameters.
+func (r *Report) Evidence(d system.Datum) system.Evidence {
+	return r.groups[r.System.Group(d)].Evidence
+}
+
+// Analyze surveys a system, on all cores.
+func Analyze(ctx context.Context, sys *system.System, options Options) (*Report, error) {
+	legal := sys.Legal().Count()
+	return analyze(ctx, sys, options, legal <= maxListed && legal*float64(sys.Groups()) <= maxListedBits)
+}
+
+func analyze(ctx context.Context, sys *system.System, options Options, listed bool) (*Report, error) {
+	r := &Report{System: sys, Listed: listed, Corpus: options.Corpus, groups: groupData(sys)}
+	if i := slices.IndexFunc(options.Targets, func(g system.Grammar) bool { return !sys.IsLegal(g) }); i >= 0 {
+		return nil, fmt.Errorf("the target %s is not a legal grammar", sys.Label(options.Targets[i]))
+	}
+	if !r.Listed && len(options.Targets) > maxUnlistedTargets {
+		return nil, fmt.Errorf("%d targets are too many for a system of this size (the limit is %d); take a sample with --target random:100", len(options.Targets), maxUnlistedTargets)
+	}
+	a := analyst{r, options, pool{ctx, options.Progress}}
+	survey := a.surveyTargets
+	if r.Listed {
+		survey = a.surveyAll
+	}
+	for _, step := range []func() error{a.weighData, a.findGaps, survey, a.cover} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+type analyst struct {
+	*Report
+	options Options
+	pool    pool
+}
+
+func (a analyst) omit(format string, args ...any) {
+	a.Omitted = append(a.Omitted, fmt.Sprintf(format, args...))
+}
+
+func groupData(sys *system.System) []group {
+	groups := make([]group, sys.Groups())
+	for d := range system.Datum(sys.Len()) {
+		g := &groups[sys.Group(d)]
+		if g.data++; g.data == 1 || shorter(sys, d, g.example) {
+			g.example = d
+		}
+		if input := sys.InputIndex(d); g.inputs == nil || g.inputs[len(g.inputs)-1] != input {
+			g.inputs = append(g.inputs, input)
+		}
+		g.frequency += sys.Frequency(d)
+	}
+	return groups
+}
+
+func shorter(sys *system.System, d, than system.Datum) bool {
+	return len(sys.Output(d)) < len(sys.Output(than))
+}
+
+func (a analyst) weighData() error {
+	return a.pool.each(len(a.groups), func(i int) (err error) {
+		a.groups[i].Evidence, err = a.System.Evidence(a.groups[i].example)
+		return err
+	})
+}
+
+func (a analyst) findGaps() error {
+	a.Inputs = make([]Input, len(a.System.Inputs()))
+	return a.pool.each(len(a.Inputs), func(input int) error {
+		expressing, err := a.System.Expressing(input)
+		if err != nil {
+			return err
+		}
+		// Not a difference of counts, which are inexact past 2^53.
+		silent, err := a.System.Legal().Without(expressing)
+		if err == nil {
+			a.Inputs[input] = Input{expressing.Count(), silent.Count()}
+		}
+		return err
+	})
+}
+
+// surveyAll studies a system whose grammars can be listed.
+func (a analyst) surveyAll() error {
+	t, err := newTypology(a.System, a.groups, a.pool)
+	if err != nil {
+		return err
+	}
+	if a.Languages, err = t.languages(a.pool); err != nil {
+		return err
+	}
+	a.Targets = a.Languages
+	if len(a.options.Targets) > 0 {
+		a.Targets = nil
+		for _, g := range a.options.Targets {
+			a.Targets = append(a.Targets, a.Languages[t.place[g]])
+		}
+	}
+	if most := maxLandscapePairs / len(t.grammars); len(a.Targets) > most {
+		a.omit("smoothness, which is for at most %d targets in this system; take a sample with --target random:100", most)
+	} else if err := a.mapLandscapes(func(g system.Grammar) (Landscape, error) { return t.landscape(g), nil }); err != nil {
+		return err
+	}
+	return a.solveChains(t)
+}
+
+// surveyTargets studies a system whose grammars cannot be listed.
+func (a analyst) surveyTargets() error {
+	a.omit("local maxima and the TLA's chain, which need a list of the %.4g legal grammars; simulate the TLA with 'run --learner tla'", a.System.Legal().Count())
+	targets := a.options.Targets
+	if len(targets) == 0 {
+		a.omit("each language's triggers, equivalents, supersets and smoothness; choose languages with --target, as in --target random:10")
+		return nil
+	}
+	a.Languages = make([]*Language, len(targets))
+	a.Targets = a.Languages
+	if err := a.pool.each(len(targets), func(i int) (err error) {
+		a.Languages[i], err = a.unlistedLanguage(targets[i])
+		return err
+	}); err != nil {
+		return err
+	}
+	return a.mapLandscapes(a.unlistedLandscape)
+}
+
+func (a analyst) mapLandscapes(landscape func(system.Grammar) (Landscape, error)) error {
+	spoken := slices.DeleteFunc(slices.Clone(a.Targets), func(l *Language) bool { return l.Size == 0 })
+	a.Landscapes = make([]Landscape, len(spoken))
+	return a.pool.each(len(spoken), func(i int) (err error) {
+		a.Landscapes[i], err = landscape(spoken[i].Grammar)
+		return err
+	})
+}
+
+func (a analyst) solveChains(t *typology) error {
+	legal := len(t.grammars)
+	switch {
+	case len(a.options.Targets) == 0 && legal > maxUnaskedChains:
+		a.omit("the TLA's chain, which is for chosen targets in a system of over %d grammars; add --target", maxUnaskedChains)
+		return nil
+	case len(a.Targets) > maxChainPairs/legal:
+		a.omit("the TLA's chain, which is for at most %d targets in this system; take a sample with --target random:10", maxChainPairs/legal)
+		return nil
+	}
+	keep := len(a.Targets) <= maxKeptChainPairs/legal
+	chains := make([]Chain, len(a.Targets))
+	err := a.pool.each(len(chains), func(i int) (err error) {
+		if chains[i], err = t.chain(a.pool.ctx, a.Targets[i].Grammar); !keep {
+			chains[i].Fates = nil
+		}
+		return err
+	})
+	if errors.Is(err, errTangled) {
+		a.omit("the TLA's chain, since %v; simulate it with 'run --learner tla --order sample'", err)
+		return nil
+	}
+	if a.Chains = chains; !keep {
+		a.omit("the TLA's fate from each source (tla.csv), which is kept for at most %d targets in this system", maxKeptChainPairs/legal)
+	}
+	return err
+}
+
+func (a analyst) cover() error {
+	if a.Corpus == nil {
+		return nil
+	}
+	grammars := make([]system.Grammar, len(a.Languages))
+	for i, l := range a.Languages {
+		grammars[i] = l.Grammar
+	}
+	coverage, err := Cover(a.System, a.Corpus, grammars...)
+	if err != nil {
+		return err
+	}
+	for i, l := range a.Languages {
+		l.Coverage = coverage[i]
+	}
+	if ofTypes, ofTokens, err := BestCoverage(a.System, a.Corpus); err != nil {
+		a.omit("the best coverage, since %v", err)
+	} else {
+		a.Best = []Coverage{ofTypes, ofTokens}
+	}
+	return nil
+}

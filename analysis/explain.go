@@ -1,0 +1,92 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// maxConditions is far more than anyone reads.
+const maxConditions = 64
+
+// An Explanation says which grammars lie behind a datum, and how the datum
+// bears on each parameter.
+type Explanation struct {
+	system.Evidence
+	// Prior and Posterior are each parameter's probability of being 1, before
+	// the datum and after it. Their difference is its credit or blame.
+	Prior, Posterior []float64
+
+	// A legal grammar has the datum if it agrees with Shared and with one of
+	// Conditions, which come in order of how many grammars they match. They
+	// account for all of those that have it but Unexplained, which is usually 0.
+	Shared      system.Partial
+	Conditions  []system.Partial
+	Unexplained float64
+}
+
+// Explain weighs a datum under a belief, with a likelihood in a mode and with
+// noise from 0 to 1.
+func Explain(sys *system.System, d system.Datum, belief *system.Product, mode system.Mode, noise float64) (*Explanation, error) {
+	likelihood, err := sys.Likelihood(mode, noise)
+	if err != nil {
+		return nil, err
+	}
+	credit, err := belief.Credit(likelihood, d)
+	if err != nil {
+		return nil, err
+	}
+	e := &Explanation{Prior: make([]float64, len(credit)), Posterior: make([]float64, len(credit))}
+	if e.Evidence, err = sys.Evidence(d); err != nil {
+		return nil, err
+	}
+	belief.Prior(e.Prior)
+	for i, prior := range e.Prior {
+		e.Posterior[i] = min(max(prior+credit[i], 0), 1)
+	}
+	always := sys.Legal().Forced()
+	settle(e.Prior, always)
+	if settle(e.Posterior, always); noise == 0 {
+		settle(e.Posterior, e.Forced)
+	}
+	return e, e.fold(sys, d)
+}
+
+// settle rids of rounding the probabilities that are certain.
+func settle(probabilities []float64, certain system.Partial) {
+	for i := range probabilities {
+		if certain.Decided.Value(i) == 1 {
+			probabilities[i] = float64(certain.Values.Value(i))
+		}
+	}
+}
+
+func (e *Explanation) fold(sys *system.System, d system.Datum) (err error) {
+	if e.Conditions, e.Unexplained, err = sys.Conditions(d, maxConditions); err != nil {
+		return err
+	}
+	matches := map[system.Partial]float64{}
+	e.Shared = e.Conditions[0]
+	for _, c := range e.Conditions {
+		matching, err := sys.Legal().Matching(c)
+		if err != nil {
+			return err
+		}
+		matches[c] = matching.Count()
+		e.Shared = only(e.Shared, c.Decided&^(c.Values^e.Shared.Values))
+	}
+	if e.Unexplained > 0 {
+		e.Shared = only(e.Shared, e.Forced.Decided)
+	}
+	slices.SortStableFunc(e.Conditions, func(a, b system.Partial) int { return cmp.Compare(matches[b], matches[a]) })
+	for i, c := range e.Conditions {
+		e.Conditions[i] = only(c, ^e.Shared.Decided)
+	}
+	return nil
+}
+
+// only keeps the values of some parameters.
+func only(p system.Partial, parameters system.Grammar) system.Partial {
+	return system.Partial{Decided: p.Decided & parameters, Values: p.Values & parameters}
+}

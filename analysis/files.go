@@ -1,0 +1,216 @@
+package analysis
+
+import (
+	"bytes"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// Files returns the report's CSV files by name: those that it has rows for.
+func (r *Report) Files() map[string][]byte {
+	files := map[string][]byte{}
+	add := func(name string, wanted bool, write func(*tabular.Writer)) {
+		if wanted {
+			var contents bytes.Buffer
+			w := tabular.NewWriter(&contents)
+			write(w)
+			_ = w.Flush() // a Buffer cannot fail
+			files[name] = contents.Bytes()
+		}
+	}
+	add("data.csv", true, r.writeData)
+	add("inputs.csv", !r.System.InputsHidden(), r.writeInputs)
+	add("languages.csv", len(r.Languages) > 0, func(w *tabular.Writer) { r.writeLanguages(w, r.Languages) })
+	add("triggers.csv", len(r.Targets) > 0, r.writeTriggers)
+	add("smoothness.csv", len(r.Landscapes) > 0, r.writeSmoothness)
+	add("maxima.csv", len(r.Landscapes) > 0 && r.Listed, r.writeMaxima)
+	add("tla.csv", len(r.Chains) > 0 && r.Chains[0].Fates != nil, r.writeFates)
+	add("tla_targets.csv", len(r.Chains) > 0, r.writeChains)
+	add("coverage.csv", len(r.Languages) > 0 && r.Corpus != nil, r.writeCoverage)
+	return files
+}
+
+// WriteTargets writes the targets' rows of languages.csv.
+func (r *Report) WriteTargets(out io.Writer) error {
+	w := tabular.NewWriter(out)
+	r.writeLanguages(w, r.Targets)
+	return w.Flush()
+}
+
+// writeCount keeps every digit of a count for as long as a float64 does.
+func writeCount(w *tabular.Writer, count float64) {
+	if count <= min(1<<53, math.MaxInt) {
+		w.Int(int(count))
+	} else {
+		w.Number(count)
+	}
+}
+
+// labels lists grammars, and ends in "..." if they are not all named.
+func (r *Report) labels(grammars Grammars) string {
+	labels := make([]string, len(grammars.Named), len(grammars.Named)+1)
+	for i, g := range grammars.Named {
+		labels[i] = r.System.Label(g)
+	}
+	if grammars.Count > float64(len(labels)) {
+		labels = append(labels, "...")
+	}
+	return strings.Join(labels, " ")
+}
+
+// ParameterNames returns the names of the parameters whose bits are set.
+func (r *Report) ParameterNames(parameters system.Grammar) (names []string) {
+	for i := range diagram.Variables(uint64(parameters)) {
+		names = append(names, r.System.Parameters()[i])
+	}
+	return names
+}
+
+func (r *Report) writeData(w *tabular.Writer) {
+	patterns := make([]string, len(r.groups))
+	for k, group := range r.groups {
+		patterns[k] = group.Pattern(len(r.System.Parameters()))
+	}
+	w.Header("input", "output", "grammars", "pattern")
+	for d := range system.Datum(r.System.Len()) {
+		w.Text(r.System.Input(d))
+		w.Text(r.System.Output(d))
+		writeCount(w, r.Evidence(d).Grammars)
+		w.Text(patterns[r.System.Group(d)])
+		w.EndRow()
+	}
+}
+
+func (r *Report) writeInputs(w *tabular.Writer) {
+	w.Header("input", "outputs", "grammars", "gaps")
+	for input, label := range r.System.Inputs() {
+		first, end := r.System.DataOf(input)
+		w.Text(label)
+		w.Int(int(end - first))
+		writeCount(w, r.Inputs[input].Grammars)
+		writeCount(w, r.Inputs[input].Gaps)
+		w.EndRow()
+	}
+}
+
+func (r *Report) writeLanguages(w *tabular.Writer, languages []*Language) {
+	header := []string{
+		"grammar", "size", "equivalent", "supersets", "subsets", "invisible",
+		"n_equivalent", "n_supersets", "n_subsets", "n_invisible", "undetermined", "untriggered", "gaps",
+	}
+	if r.Corpus != nil {
+		header = append(header, "types", "tokens")
+	}
+	w.Header(header...)
+	for _, l := range languages {
+		w.Text(r.System.Label(l.Grammar))
+		w.Int(l.Size)
+		related := []Grammars{l.Others(), l.Supersets, l.Subsets, l.Invisible}
+		for _, grammars := range related {
+			w.Text(r.labels(grammars))
+		}
+		for _, grammars := range related {
+			writeCount(w, grammars.Count)
+		}
+		w.Text(strings.Join(r.ParameterNames(l.Undetermined), " "))
+		w.Text(strings.Join(r.ParameterNames(l.Untriggered()), " "))
+		if r.System.InputsHidden() {
+			w.Empty()
+		} else {
+			w.Int(l.Gaps)
+		}
+		if r.Corpus != nil {
+			w.Number(l.Coverage.Types)
+			w.Number(l.Coverage.Tokens)
+		}
+		w.EndRow()
+	}
+}
+
+func (r *Report) writeTriggers(w *tabular.Writer) {
+	w.Header("grammar", "parameter", "value", "triggers", "undetermined", "example_input", "example_output")
+	for _, l := range r.Targets {
+		label := r.System.Label(l.Grammar)
+		for i, triggers := range l.Triggers {
+			w.Text(label)
+			w.Text(r.System.Parameters()[i])
+			w.Int(l.Grammar.Value(i))
+			w.Int(triggers.Count)
+			w.Int(l.Undetermined.Value(i))
+			var input, output string
+			if triggers.Count > 0 {
+				input, output = r.System.Input(triggers.Example), r.System.Output(triggers.Example)
+			}
+			w.Text(input)
+			w.Text(output)
+			w.EndRow()
+		}
+	}
+}
+
+func (r *Report) writeSmoothness(w *tabular.Writer) {
+	w.Header("target", "distance", "grammars", "overlap")
+	for _, l := range r.Landscapes {
+		for distance, ring := range l.Rings {
+			if ring.Grammars > 0 {
+				w.Text(r.System.Label(l.Target))
+				w.Int(distance)
+				writeCount(w, ring.Grammars)
+				w.Number(ring.Overlap)
+				w.EndRow()
+			}
+		}
+	}
+}
+
+func (r *Report) writeMaxima(w *tabular.Writer) {
+	w.Header("target", "n_maxima", "n_peaks", "peaks")
+	for _, l := range r.Landscapes {
+		w.Text(r.System.Label(l.Target))
+		w.Int(l.Maxima)
+		writeCount(w, l.Peaks.Count)
+		w.Text(r.labels(l.Peaks))
+		w.EndRow()
+	}
+}
+
+func (r *Report) writeFates(w *tabular.Writer) {
+	w.Header("source", "target", "p_failure", "mean_updates")
+	for _, c := range r.Chains {
+		target := r.System.Label(c.Target)
+		for source, fate := range c.Fates {
+			w.Text(r.System.Label(r.Languages[source].Grammar))
+			w.Text(target)
+			w.Number(fate.Failure)
+			w.Number(fate.Updates)
+			w.EndRow()
+		}
+	}
+}
+
+func (r *Report) writeChains(w *tabular.Writer) {
+	w.Header("target", "p_failure", "mean_updates", "always_fails_from", "sometimes_fails_from")
+	for _, c := range r.Chains {
+		w.Text(r.System.Label(c.Target))
+		w.Number(c.Failure)
+		w.Number(c.Updates)
+		w.Int(c.Always)
+		w.Int(c.Sometimes)
+		w.EndRow()
+	}
+}
+
+func (r *Report) writeCoverage(w *tabular.Writer) {
+	w.Header("grammar", "types", "tokens")
+	for _, l := range r.Languages {
+		w.Text(r.System.Label(l.Grammar))
+		w.Number(l.Coverage.Types)
+		w.Number(l.Coverage.Tokens)
+		w.EndRow()
+	}
+}

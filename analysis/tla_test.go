@@ -1,0 +1,138 @@
+package analysis_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/paramlearn/paramlearn/analysis"
+	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/systemtest"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// transitions builds the TLA's matrix datum by datum and flip by flip.
+func transitions(c *systemtest.Case, target system.Grammar) *mat.Dense {
+	total, step := 0.0, mat.NewDense(len(c.Legals), len(c.Legals), nil)
+	for _, d := range c.Data(target) {
+		total += c.Frequency(d)
+	}
+	for from, g := range c.Legals {
+		for _, d := range c.Data(target) {
+			for i := range c.Parameters() {
+				to := from
+				if !c.Generates(g, d) && c.Generates(g.Flip(i), d) {
+					to = slices.Index(c.Legals, g.Flip(i))
+				}
+				step.Set(from, to, step.At(from, to)+c.Frequency(d)/total/float64(len(c.Parameters())))
+			}
+		}
+	}
+	return step
+}
+
+func TestChainsEqualStepping(t *testing.T) {
+	uncertain := 0
+	eachSystem(t, func(c *systemtest.Case, random *rand.Rand) {
+		if c.Definition.Weighted = random.IntN(2) == 0; c.Definition.Weighted {
+			for i := range c.Definition.Mappings {
+				c.Definition.Mappings[i].Frequency = float64(1 + random.IntN(3))
+			}
+			c = systemtest.Compile(t, c.Definition)
+		}
+		target := c.Speakers()[random.IntN(len(c.Speakers()))]
+		chain := must(analysis.Analyze(t.Context(), c.System, analysis.Options{Targets: []system.Grammar{target}})).Chains[0]
+
+		n, step := len(c.Legals), transitions(c, target)
+		arrived, next, time := mat.NewVecDense(n, nil), mat.NewVecDense(n, nil), make([]float64, n)
+		for i, g := range c.Legals {
+			if slices.Equal(c.Data(g), c.Data(target)) {
+				arrived.SetVec(i, 1)
+			}
+		}
+		for update, gained := 1.0, 1.0; gained > 1e-15 && update < 1e5; update++ {
+			next.MulVec(step, arrived)
+			gained = 0
+			for i := range time {
+				gain := next.AtVec(i) - arrived.AtVec(i)
+				time[i], gained = time[i]+update*gain, max(gained, gain-1e-15)
+			}
+			arrived, next = next, arrived
+		}
+		for i, got := range chain.Fates {
+			success := arrived.AtVec(i)
+			if !near(got.Failure, 1-success) || (got.Failure == 1) != (success == 0) || !near(1+got.Updates/1e3, 1+time[i]/success/1e3) {
+				t.Errorf("from %s to %s: %v, want %g and %g", c.Label(c.Legals[i]), c.Label(target), got, 1-success, time[i]/success)
+			}
+		}
+		if want := 1 - mat.Sum(arrived)/float64(n); !near(chain.Failure, want) {
+			t.Errorf("failure from a random source is %g, want %g", chain.Failure, want)
+		}
+		uncertain += chain.Sometimes
+	})
+	if uncertain == 0 {
+		t.Error("no source had an uncertain fate")
+	}
+}
+
+func TestGibsonAndWexlersTraps(t *testing.T) {
+	traps := map[string]float64{
+		"g011 g100": 1, "g001 g100": 1, "g010 g100": 1. / 2, "g000 g100": 1. / 7,
+		"g111 g010": 1, "g101 g010": 1, "g110 g010": 1. / 3, "g100 g010": 3. / 5,
+		"g111 g000": 1, "g101 g000": 1, "g110 g000": 1. / 3, "g100 g000": 1. / 13,
+	}
+	sys := open(t, "gw3")
+	r := must(analysis.Analyze(t.Context(), sys, analysis.Options{}))
+	pairs := 0
+	for _, chain := range r.Chains {
+		for source, got := range chain.Fates {
+			pair := sys.Label(r.Languages[source].Grammar) + " " + sys.Label(chain.Target)
+			if pairs++; math.Abs(got.Failure-traps[pair]) > 1e-15*traps[pair] {
+				t.Errorf("%s fails with probability %v, want %v", pair, got.Failure, traps[pair])
+			}
+		}
+	}
+	if pairs != 64 {
+		t.Errorf("%d pairs, want 64", pairs)
+	}
+}
+
+// checkSimulation holds runs of a TLA against its fate, to within 4.5 standard errors.
+// The runs must be long enough that none is cut short of success.
+func checkSimulation(t *testing.T, sys *system.System, learner string, target system.Grammar, updates int, want analysis.Fate) {
+	const runs = 600
+	condition := experiment.DefaultCondition()
+	condition.Order, condition.Updates, condition.Every = experiment.Sample, updates, 1
+	plan := &experiment.Plan{
+		System: sys, Learners: must(experiment.Learners(learner)), Targets: []system.Grammar{target},
+		Conditions: []experiment.Condition{condition}, Runs: runs,
+	}
+	var successes, sum, squares float64
+	for _, run := range must(experiment.Run(t.Context(), plan, experiment.Options{NoCurves: true})).Runs {
+		if at := float64(run.IdentifiedAt); at != experiment.Never {
+			successes, sum, squares = successes+1, sum+at, squares+at*at
+		}
+	}
+	if failure := 1 - successes/runs; math.Abs(failure-want.Failure) > 4.5*math.Sqrt(want.Failure*(1-want.Failure)/runs) {
+		t.Errorf("%s on %s failed in %g of runs, want %g", learner, sys.Label(target), failure, want.Failure)
+	}
+	if mean := sum / successes; successes > 0 && !(math.Abs(mean-want.Updates) <= 4.5*math.Sqrt((squares/successes-mean*mean)/successes)) {
+		t.Errorf("%s on %s took %g updates, want %g", learner, sys.Label(target), mean, want.Updates)
+	}
+}
+
+func TestSimulationAgreesWithTheChain(t *testing.T) {
+	sys := open(t, "gw3")
+	r := must(analysis.Analyze(t.Context(), sys, analysis.Options{}))
+	for _, chain := range r.Chains {
+		for source, fate := range chain.Fates {
+			checkSimulation(t, sys, "tla:start="+sys.Label(r.Languages[source].Grammar), chain.Target, 700, fate)
+		}
+	}
+	sys = open(t, "colag")
+	chain := must(analysis.Analyze(t.Context(), sys, analysis.Options{Targets: must(sys.Targets("english", 1))})).Chains[0]
+	checkSimulation(t, sys, "tla", chain.Target, 2500, chain.Fate)
+}

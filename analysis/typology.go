@@ -1,0 +1,79 @@
+package analysis
+
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// A typology is the table of which legal grammar has which group of data.
+// Within it a grammar goes by its place in order of label.
+type typology struct {
+	system     *system.System
+	groups     []group
+	grammars   []system.Grammar
+	place      map[system.Grammar]int
+	neighbours [][]int  // by grammar: the legal ones that differ in one parameter
+	has        []bitset // by grammar: its groups
+	members    []bitset // by group: its grammars
+}
+
+func newTypology(sys *system.System, groups []group, p pool) (*typology, error) {
+	grammars, err := sys.Legal().All()
+	if err != nil {
+		return nil, err
+	}
+	t := &typology{
+		system: sys, groups: groups, grammars: grammars, place: make(map[system.Grammar]int, len(grammars)),
+		neighbours: make([][]int, len(grammars)), has: make([]bitset, len(grammars)), members: make([]bitset, len(groups)),
+	}
+	for i, g := range grammars {
+		t.place[g], t.has[i] = i, newBitset(len(groups))
+	}
+	for i, g := range grammars {
+		for parameter := range sys.Parameters() {
+			if j, legal := t.place[g.Flip(parameter)]; legal {
+				t.neighbours[i] = append(t.neighbours[i], j)
+			}
+		}
+	}
+	if err := p.each(len(groups), func(k int) error {
+		members, forced := newBitset(len(grammars)), groups[k].Forced
+		for i, g := range grammars {
+			if forced.Contains(g) && sys.Has(g, groups[k].example) {
+				members.add(i)
+			}
+		}
+		t.members[k] = members
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	for k, members := range t.members {
+		for i := range members.all() {
+			t.has[i].add(k)
+		}
+	}
+	return t, nil
+}
+
+type bitset []uint64
+
+func newBitset(n int) bitset { return make(bitset, (n+63)/64) }
+
+func (b bitset) add(i int) { b[i/64] |= 1 << (i % 64) }
+
+func (b bitset) contains(i int) bool { return b[i/64]>>(i%64)&1 == 1 }
+
+func (b bitset) all() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, word := range b {
+			for ; word != 0; word &= word - 1 {
+				if !yield(64*i + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}
