@@ -26,8 +26,14 @@ type pool struct {
 }
 
 func newLikelihood(t *Tableaux) *likelihood {
-	var rows [][]float64
-	l := &likelihood{}
+	size := 0
+	for _, in := range t.Inputs {
+		size += in.size()
+	}
+	for _, out := range t.observed() {
+		size += len(out.Structures)
+	}
+	rows, l := make([][]float64, 0, size), &likelihood{copies: make([]float64, 0, size)}
 	for _, in := range t.Inputs {
 		if in.Total() == 0 {
 			continue
@@ -55,7 +61,7 @@ func (l *likelihood) mergeCopies() {
 	equal := func(a, b int) bool {
 		return !slices.ContainsFunc(l.bands, func(band []int32) bool { return band[a] != band[b] })
 	}
-	kept := map[uint64]int{} // by hash; a collision only leaves a copy unmerged
+	kept := make([]int32, 1<<14) // by hash; a collision only leaves a copy unmerged
 	for i, p := range l.pools {
 		start := len(l.copies)
 		for r := p.start; r < p.end; r++ {
@@ -63,11 +69,12 @@ func (l *likelihood) mergeCopies() {
 			for _, band := range l.bands {
 				hash = (hash + uint64(band[r])) * 0x9e3779b97f4a7c15
 			}
-			if at, ok := kept[hash]; ok && at >= start && equal(at, r) {
+			slot := &kept[hash>>50]
+			if at := int(*slot); start <= at && at < len(l.copies) && equal(at, r) {
 				l.copies[at]++
 				continue
 			}
-			kept[hash] = len(l.copies)
+			*slot = int32(len(l.copies))
 			for _, band := range l.bands {
 				band[len(l.copies)] = band[r]
 			}

@@ -77,7 +77,7 @@ func (t *Tableaux) predict(weights []float64) *Prediction {
 // predict is equations III and IV. It also gives each output's log
 // probability, which stays finite where the probability rounds to 0.
 func (in Input) predict(weights []float64) (outputs []OutputPrediction, logP []float64) {
-	var harmonies []float64
+	harmonies := make([]float64, 0, in.size())
 	for violations := range in.structures() {
 		harmonies = append(harmonies, -dot(weights, violations))
 	}

@@ -63,6 +63,14 @@ func (in Input) Total() float64 {
 	return total
 }
 
+// size is the number of its structures.
+func (in Input) size() (n int) {
+	for _, out := range in.Outputs {
+		n += len(out.Structures)
+	}
+	return n
+}
+
 func (in Input) structures() iter.Seq[[]float64] {
 	return func(yield func([]float64) bool) {
 		for _, out := range in.Outputs {
@@ -129,7 +137,7 @@ func (t *Tableaux) MergeRepeats() {
 }
 
 func mergeRepeats(outputs []Output) (merged []Output, names int) {
-	named := map[string]bool{}
+	named := make(map[string]bool, len(outputs))
 	for _, out := range outputs {
 		named[spelling(out.Name)] = true
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 
@@ -118,6 +119,8 @@ func (f *fitFlags) fitAll(cmd *cobra.Command, paths []string) ([]fitreport.Resul
 	options.Jobs = max(1, jobs/len(paths))
 	if len(paths) == 1 {
 		options.Progress = bar.update
+		// Most of what one file allocates stays in use, so collecting it early only costs time.
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
 
 	results, failures := make([]fitreport.Result, len(paths)), make([]error, len(paths))

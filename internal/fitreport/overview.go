@@ -55,7 +55,7 @@ func (o *overview) one(r Result) {
 	outcomes := slices.Collect(r.outcomes)
 	o.line("%s: %s, %s, total frequency %v\n", tabular.Printable(r.File), count(len(r.Inputs), "input"), count(len(outcomes), "output"), tabular.Number(r.Observations))
 	o.table(Results{r}.Table(Weights))
-	o.predictions(slices.Clone(outcomes))
+	o.predictions(outcomes)
 	if r.HasStructures() {
 		o.structures(outcomes, r.Observations > 0)
 	}
@@ -70,10 +70,7 @@ func (o *overview) one(r Result) {
 func (o *overview) predictions(outcomes []outcome) {
 	o.line("")
 	if n := len(outcomes); n > screenful {
-		// NaN sorts first, so inputs with nothing observed come last, in their order.
-		miss := func(o outcome) float64 { return math.Abs(o.observed - o.predicted.P) }
-		slices.SortStableFunc(outcomes, func(a, b outcome) int { return cmp.Compare(miss(b), miss(a)) })
-		outcomes = outcomes[:screenful]
+		outcomes = worstFitted(outcomes)
 		which := "worst fitted"
 		if math.IsNaN(outcomes[0].observed) {
 			which = "first"
@@ -86,6 +83,20 @@ func (o *overview) predictions(outcomes []outcome) {
 		table.Rows = append(table.Rows, out.appendPrediction(nil))
 	}
 	o.table(table)
+}
+
+// worstFitted picks a screenful. Inputs with nothing observed come last, and ties keep their order.
+func worstFitted(outcomes []outcome) (worst []outcome) {
+	miss := func(o outcome) float64 { return math.Abs(o.observed - o.predicted.P) }
+	for _, o := range outcomes {
+		at := len(worst)
+		for at > 0 && cmp.Less(miss(worst[at-1]), miss(o)) {
+			at--
+		}
+		worst = slices.Insert(worst, at, o)
+		worst = worst[:min(len(worst), screenful)]
+	}
+	return worst
 }
 
 // structures shows how the outputs that matter are analysed.

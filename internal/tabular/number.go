@@ -11,11 +11,11 @@ import (
 // the file's other numbers decide, or else it is an error.
 func (r *Row) Number(column int) (float64, error) {
 	cell := r.Cell(column)
-	if len(cell) == 1 && cell[0]-'0' <= 9 {
-		return float64(cell[0] - '0'), nil
-	}
 	if cell == "" {
 		return 0, r.Errorf(column, "the cell is empty; it needs a number")
+	}
+	if n, ok := digits(cell); ok {
+		return float64(n), nil
 	}
 	point, isPoint := parseNumber(cell, '.')
 	if isPoint && !strings.Contains(cell, ",") && !r.reader.views[0].decimalComma {
@@ -37,6 +37,17 @@ func (r *Row) Number(column int) (float64, error) {
 		return comma, nil
 	}
 	return 0, r.Errorf(column, "%s could mean %v or %v; remove the thousands mark, or add a 0 to the decimals", excerpt(cell), point, comma)
+}
+
+// digits is the quick way with the commonest cells.
+func digits(cell string) (n int, ok bool) {
+	for i := range len(cell) {
+		if cell[i]-'0' > 9 {
+			return 0, false
+		}
+		n = 10*n + int(cell[i]-'0')
+	}
+	return n, len(cell) <= 9
 }
 
 // Int reads a whole number, which may be written 3.0 or 1e+05.
