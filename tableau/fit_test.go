@@ -132,7 +132,8 @@ func TestBatchEndsAtAMinimum(t *testing.T) {
 		objective := func(weights []float64) float64 {
 			sum := textbookLoss(tableaux, weights)
 			for c, g := range options.Prior.Gaussians {
-				sum += math.Pow((weights[c]-g.Mu)/g.Sigma, 2)/2 + options.Prior.L1*math.Abs(weights[c])
+				z := (weights[c] - g.Mu) / g.Sigma
+				sum += z*z/2 + options.Prior.L1*math.Abs(weights[c])
 			}
 			return sum
 		}

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/outdir"
@@ -69,7 +70,7 @@ func (r Result) fitRows(yield func([]tabular.Cell) bool) {
 		})
 	}
 	if r.Categorical {
-		row[3] = tabular.Text(strconv.FormatBool(r.Success()))
+		row[3] = tabular.Text(strings.ToUpper(strconv.FormatBool(r.Success()))) // R reads only capitals as logical
 	}
 	row[6] = tabular.Number(r.Observations)
 	if r.Options != nil {

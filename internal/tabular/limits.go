@@ -14,6 +14,7 @@ const (
 	freeExpansion     = 32 << 20
 	maxWorkbookBytes  = 64 << 20
 	maxWorksheetBytes = 512 << 20
+	maxWorksheetCells = 50_000_000 // empty ones too, which take no bytes
 )
 
 type counter struct {

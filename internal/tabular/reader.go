@@ -178,7 +178,8 @@ func (r *Reader) FindHeader(want string, isHeader func(*Row) bool) (Header, erro
 		return Header{}, fmt.Errorf("%s: %w; it needs %s", r.name, ErrNoHeader, want)
 	}
 	r.views = r.views[chosen : chosen+1]
-	for r.Next() && r.row.Line < header.Line {
+	for more := true; more && r.row.Line < header.Line; {
+		more = r.Next()
 	}
 	r.width = header.Len()
 	if text, ok := r.source.(*splitter); ok && r.width == 1 {

@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -82,6 +83,15 @@ func workbook(t testing.TB, grids ...[][]any) string {
 	return out.String()
 }
 
+// hugeWorkbook declares a part that unpacks to a gibibyte.
+func hugeWorkbook() string {
+	var out bytes.Buffer
+	w := zip.NewWriter(&out)
+	_, _ = w.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: 1 << 30})
+	_ = w.Close()
+	return out.String()
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "output,count\n\"a, b\",0.5\n'ʃa,1200\n"
 	grid := [][]any{{"Counts"}, {}, {"Output", "count", "note"}, {"a, b ", 0.5}, {"'ʃa", 1200}}
@@ -153,6 +163,7 @@ func TestMessagesNameThePlaceAndCause(t *testing.T) {
 		{"output\n" + strings.Repeat("a", 2<<20), "line 2: the row is longer than 1 MiB"},
 		{"\xd0\xcf\x11\xe0", "old or password-protected Excel"},
 		{"PK\x03\x04", "cannot read it as an xlsx"},
+		{hugeWorkbook(), "unzip size exceeds"},
 		{workbook(t, table, table), `sheets "Sheet1" and "Sheet2"`},
 		{workbook(t, [][]any{{"output", "count"}, {}, {"a", "x"}}), "line 3, column 2"},
 	} {

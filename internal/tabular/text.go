@@ -150,7 +150,7 @@ func (s *splitter) split(row *Row) error {
 			at++
 		}
 		cell := text[start:at]
-		if cell != "" && !(isPlain(cell[0]) && isPlain(cell[len(cell)-1])) {
+		if cell != "" && (!isPlain(cell[0]) || !isPlain(cell[len(cell)-1])) {
 			if cell = strings.TrimSpace(cell); strings.HasPrefix(cell, `"`) {
 				start += strings.IndexByte(text[start:], '"')
 				inner, length, err := s.unquote(text[start:], cell)

@@ -39,10 +39,11 @@ func (r *Reader) openWorkbook(in io.Reader) (err error) {
 }
 
 type sheet struct {
-	book *excelize.File
-	name string
-	rows *excelize.Rows
-	line int
+	book  *excelize.File
+	name  string
+	rows  *excelize.Rows
+	line  int
+	cells int
 }
 
 func (s *sheet) read(row *Row) (err error) {
@@ -66,6 +67,9 @@ func (s *sheet) read(row *Row) (err error) {
 	// Raw values, because a cell's display format rounds its number.
 	if row.Cells, err = s.rows.Columns(excelize.Options{RawCellValue: true}); err != nil {
 		return unreadableWorkbook(err)
+	}
+	if s.cells += row.Len(); s.cells > maxWorksheetCells {
+		return fmt.Errorf("the sheet spans over %d cells; save it as CSV", maxWorksheetCells)
 	}
 	for i, cell := range row.Cells {
 		row.Cells[i] = unguard(strings.TrimSpace(cell))
