@@ -23,9 +23,14 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    modernize:
+      disable:
+        - slicesbackward # the backward loops are hot, and an iterator may not be inlined
     nolintlint:
       require-explanation: true
       require-specific: true
+    staticcheck:
+      checks: [all, -QF*, -ST1000] # QF are an editor's offers, not faults
   exclusions:
     presets:
       - comments # a name that explains itself needs none
@@ -33,6 +38,9 @@ linters:
       # A deferred Close is for files that were only read; writers check theirs.
       - linters: [errcheck]
         source: ^\s*defer .*\.Close\(\)
+      # A loop may do all its work in its condition.
+      - linters: [revive]
+        text: ^empty-block
       # float64(x*y) is deliberate: it stops arm64 from fusing the product into a sum.
       - linters: [unconvert]
         source: float64\(

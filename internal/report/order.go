@@ -11,6 +11,9 @@ import (
 	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
+// mostOrderRows, over all panels, keeps the figure of a large system from growing endless.
+const mostOrderRows = 256
+
 // An acquisition is when a series' runs set one parameter.
 type acquisition struct {
 	setAt         steps
@@ -71,7 +74,7 @@ func (r *results) orderSection() page.Section {
 		for _, i := range earliestFirst(points.X) {
 			table.Rows = append(table.Rows, rows[i])
 		}
-		if len(f.Panels) < mostPanels {
+		if len(f.Panels) < mostPanels && len(f.Panels)*len(r.parameters) < mostOrderRows {
 			f.Panels = append(f.Panels, figure.Panel{Title: s.label(), Marks: []figure.Mark{points}})
 		} else {
 			undrawn++
