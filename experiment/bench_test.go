@@ -1,0 +1,99 @@
+package experiment
+
+import (
+	"testing"
+)
+
+const named = "english,french,german,japanese"
+
+// perUpdate times a plan on one core, from its targets to its summary.
+func perUpdate(b *testing.B, p *Plan) {
+	if err := p.Check(); err != nil {
+		b.Fatal(err)
+	}
+	updates := 0
+	for b.Loop() {
+		err := Execute(b.Context(), p, p.Spans(1), Options{Jobs: 1, NoCurves: true}, func(batch *Batch) error {
+			for _, r := range batch.Results {
+				updates += r.Updates
+			}
+			return nil
+		})
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(updates), "ns/update")
+}
+
+func sampled(updates int) func(*Condition) {
+	return func(c *Condition) { c.Order, c.Updates = Sample, updates }
+}
+
+// The job of Sakas, Yang & Berwick (2017): long runs at a low rate.
+func BenchmarkLongRuns(b *testing.B) {
+	for _, learner := range []string{"vl", "npl", "edl:likelihood=parse", "maxent:likelihood=parse", "edl", "maxent"} {
+		b.Run(learner, func(b *testing.B) {
+			perUpdate(b, planOf(b, "colag", named, 1, sampled(1_000_000), learner+":rate=0.001"))
+		})
+	}
+}
+
+var everyLearner = []string{
+	"npl", "npl:batch=5", "vl", "edl", "edl:likelihood=parse", "edl:noise=0.05", "edl:samples=25",
+	"maxent", "maxent:likelihood=parse", "maxent:error_driven=true", "tla", "guess", "bayes",
+}
+
+// Many targets with one short run each, where preparing and measuring count too.
+func BenchmarkManyTargets(b *testing.B) {
+	for _, learner := range everyLearner {
+		b.Run(learner, func(b *testing.B) {
+			perUpdate(b, planOf(b, "colag", "random:100", 1, func(c *Condition) { c.Updates = 5000 }, learner))
+		})
+	}
+}
+
+func BenchmarkThreeParameters(b *testing.B) {
+	for _, learner := range everyLearner {
+		b.Run(learner, func(b *testing.B) { perUpdate(b, planOf(b, "cls3", "all", 10, nil, learner)) })
+	}
+}
+
+func BenchmarkSixParameters(b *testing.B) {
+	for _, learner := range []string{"edl:rate=0.1", "edl:rate=0.1:samples=25"} {
+		b.Run(learner, func(b *testing.B) {
+			perUpdate(b, planOf(b, authorsFile(b), "all", 5, func(c *Condition) { c.Epochs, c.Every = 10, 32 }, learner))
+		})
+	}
+}
+
+func BenchmarkSixtyFourParameters(b *testing.B) {
+	for _, learner := range []string{"npl", "vl", "edl", "edl:likelihood=parse", "maxent", "tla", "guess"} {
+		b.Run(learner, func(b *testing.B) {
+			perUpdate(b, planOf(b, "../examples/microparameters.star", "random:10", 1, sampled(20_000), learner))
+		})
+	}
+}
+
+func BenchmarkInput(b *testing.B) {
+	options := []struct {
+		name   string
+		change func(*Condition)
+	}{
+		{"shuffle", func(*Condition) {}},
+		{"sample", func(c *Condition) { c.Order = Sample }},
+		{"noise", func(c *Condition) { c.Noise = .1 }},
+		{"mix", func(c *Condition) { c.Mix, c.MixShare = must(loaded["colag"].Grammar("german")), .2 }},
+		{"zipf", func(c *Condition) { c.Zipf = 1 }},
+		{"withhold", func(c *Condition) { c.Withhold = .5 }},
+		{"every1", func(c *Condition) { c.Every = 1 }},
+	}
+	for _, learner := range []string{"vl", "edl"} {
+		for _, option := range options {
+			b.Run(learner+"/"+option.name, func(b *testing.B) {
+				perUpdate(b, planOf(b, "colag", named, 5, func(c *Condition) { c.Updates = 20_000; option.change(c) }, learner))
+			})
+		}
+	}
+}
