@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"iter"
+	"slices"
 	"sync/atomic"
 
 	"github.com/paramlearn/paramlearn/learn"
@@ -63,8 +64,11 @@ func (w *worker) step(l learn.Learner) (Step, error) {
 		}
 	}
 	if crediting, ok := l.(learn.Crediting); ok {
-		for i, credit := range crediting.Credit() {
-			step.Posterior = append(step.Posterior, min(max(step.Before[i]+credit, 0), 1))
+		if credit, ok := crediting.Credit(); ok {
+			step.Posterior = slices.Clone(step.Before)
+			for _, c := range credit {
+				step.Posterior[c.Parameter] = min(max(step.Before[c.Parameter]+c.Amount, 0), 1)
+			}
 		}
 	}
 	return step, nil

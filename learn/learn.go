@@ -43,9 +43,8 @@ type Sampling interface {
 
 // Crediting is a Learner that assigns credit and blame.
 type Crediting interface {
-	// Credit returns posterior less prior for the last datum, or nil if the
-	// datum was not analysed.
-	Credit() []float64
+	// Credit returns what it assigned for the last datum, if it analysed it.
+	Credit() (credit []system.Credit, ok bool)
 }
 
 // Sceptical is a Learner that can find a datum impossible, and then ignores it.

@@ -49,7 +49,8 @@ type maxentLearner struct {
 	*maxent
 	likelihood *system.Likelihood
 	w0, w1     [system.MaxParameters]float64
-	credit     []float64
+	credit     []system.Credit
+	right      bool // whether the drawn grammar had the datum
 	drawn      system.Grammar
 }
 
@@ -64,7 +65,8 @@ func (l *maxentLearner) Reset(random *rand.Rand) {
 func (l *maxentLearner) Learn(data []system.Datum) (err error) {
 	for _, d := range data {
 		if l.errorDriven {
-			if l.drawn, l.credit = l.draw(), nil; l.has(l.drawn, d) {
+			l.drawn = l.draw()
+			if l.right = l.has(l.drawn, d); l.right {
 				continue
 			}
 		}
@@ -77,14 +79,13 @@ func (l *maxentLearner) Learn(data []system.Datum) (err error) {
 }
 
 func (l *maxentLearner) ascend() {
-	for i, credit := range l.credit {
-		if step := float64(l.rate * credit); step != 0 {
-			l.w0[i], l.w1[i] = max(0, l.w0[i]-step), max(0, l.w1[i]+step)
-			l.belief.P[i] = system.Clamp(kernel.Logistic(l.w1[i] - l.w0[i]))
-		}
+	for _, c := range l.credit {
+		i, step := c.Parameter, float64(l.rate*c.Amount)
+		l.w0[i], l.w1[i] = max(0, l.w0[i]-step), max(0, l.w1[i]+step)
+		l.belief.P[i] = system.Clamp(kernel.Logistic(l.w1[i] - l.w0[i]))
 	}
 }
 
-func (l *maxentLearner) Credit() []float64 { return l.credit }
+func (l *maxentLearner) Credit() ([]system.Credit, bool) { return l.credit, !l.right }
 
 func (l *maxentLearner) Drawn() (system.Grammar, bool) { return l.drawn, l.errorDriven }

@@ -3,6 +3,7 @@ package learn
 import (
 	"math/rand/v2"
 
+	"github.com/paramlearn/paramlearn/internal/kernel"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -31,23 +32,28 @@ func (a *npl) New(sys *system.System) (Learner, error) { return a.newLearner(sys
 
 func (a *npl) newLearner(sys *system.System, onFailure int) (Learner, error) {
 	s, err := newSampler(sys, a.init, true)
-	return &nplLearner{sampler: s, rate: a.rate, batch: a.batch, onFailure: onFailure}, err
+	l := &nplLearner{s, kernel.Trials{Rate: a.rate, Batch: a.batch, OnFailure: onFailure, Least: system.Clamp(0), Most: system.Clamp(1)}}
+	if t := s.table; t != nil {
+		l.Violations, l.Rows, l.RowStart = t.Violations, t.Rows, t.RowStart
+	}
+	return l, err
 }
 
 type nplLearner struct {
 	sampler
-	rate             float64
-	batch, onFailure int
-	counter          int
-	drawn            system.Grammar
+	kernel.Trials
 }
 
 func (l *nplLearner) Reset(random *rand.Rand) {
 	l.sampler.Reset(random)
-	l.counter = 0
+	l.Counter = 0
 }
 
 func (l *nplLearner) Learn(data []system.Datum) error {
+	if l.Vectored() {
+		l.learnInVectors(data)
+		return nil
+	}
 	for _, d := range data {
 		l.try(l.draw(), d)
 	}
@@ -55,26 +61,40 @@ func (l *nplLearner) Learn(data []system.Datum) error {
 }
 
 func (l *nplLearner) try(g system.Grammar, d system.Datum) {
-	if l.drawn = g; l.has(g, d) {
-		l.counter++
+	if l.Last = uint64(g); l.has(g, d) {
+		l.Counter++
 	} else {
-		l.counter += l.onFailure
+		l.Counter += l.OnFailure
 	}
-	switch l.counter {
-	case l.batch:
+	switch l.Counter {
+	case l.Batch:
 		l.moveToward(g)
-	case -l.batch:
+	case -l.Batch:
 		l.moveToward(^g)
 	}
 }
 
+var digits = [2]float64{0, 1}
+
 func (l *nplLearner) moveToward(g system.Grammar) {
-	belief, rate := l.belief.P, l.rate
+	belief, rate := l.belief.P, l.Rate
 	for i, p := range belief {
-		belief[i] = system.Clamp(p + float64(rate*(float64(g.Value(0))-p)))
+		belief[i] = system.Clamp(p + float64(rate*(digits[g&1]-p)))
 		g >>= 1
 	}
-	l.counter = 0
+	l.Counter = 0
 }
 
-func (l *nplLearner) Drawn() (system.Grammar, bool) { return l.drawn, true }
+// learnInVectors gives the same results through the rule's vector twin, which
+// leaves to try the data for which rolling found no legal grammar.
+func (l *nplLearner) learnInVectors(data []system.Datum) {
+	for {
+		if data = data[kernel.Run(&l.Trials, &l.dice, l.belief.P, data):]; len(data) == 0 {
+			return
+		}
+		l.try(l.belief.Draw(l.random), data[0])
+		data = data[1:]
+	}
+}
+
+func (l *nplLearner) Drawn() (system.Grammar, bool) { return system.Grammar(l.Last), true }

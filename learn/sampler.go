@@ -23,11 +23,14 @@ func (j *judge) has(g system.Grammar, d system.Datum) bool {
 	return j.system.Has(g, d)
 }
 
-func (j *judge) violations(g system.Grammar) system.Grammar {
+const everyParameter = ^system.Grammar(0)
+
+// violations is [system.System.Violations], for a grammar that is legal outside the suspects.
+func (j *judge) violations(g, suspects system.Grammar) system.Grammar {
 	if j.table != nil {
 		return system.Grammar(j.table.Violations[g])
 	}
-	return j.system.Violations(g)
+	return j.system.Violations(g, suspects)
 }
 
 // A sampler is a belief with one number a parameter, and the means to draw from it.
@@ -56,23 +59,18 @@ func (s *sampler) Reset(random *rand.Rand) {
 
 func (s *sampler) Belief() system.Belief { return s.belief }
 
-// roll draws a grammar from the plain product, legal or not.
-func (s *sampler) roll() system.Grammar { return system.Grammar(s.dice.Roll(s.belief.P)) }
-
 // draw returns a legal grammar with its probability under the belief. Rolling
 // the offending parameters again is quick, but a belief can drift to where
 // that would take billions of tries.
 func (s *sampler) draw() system.Grammar {
-	g := s.roll()
-	for range kernel.Rerolls {
-		again := s.violations(g)
-		if again == 0 {
-			return g
+	g := system.Grammar(s.dice.Roll(s.belief.P))
+	again := s.violations(g, everyParameter)
+	for tries := 0; again != 0; tries++ {
+		if tries == kernel.Rerolls {
+			return s.belief.Draw(s.random)
 		}
-		g = g&^again | s.roll()&again
+		g = system.Grammar(s.dice.Reroll(s.belief.P, uint64(g), uint64(again)))
+		again = s.violations(g, again)
 	}
-	if s.violations(g) == 0 {
-		return g
-	}
-	return s.belief.Draw(s.random)
+	return g
 }

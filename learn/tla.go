@@ -46,7 +46,7 @@ func (l *tlaLearner) Learn(data []system.Datum) error {
 		} else {
 			l.candidate = l.uniform.Draw(l.random)
 		}
-		if l.violations(l.candidate) == 0 && (!l.greedy || l.has(l.candidate, d)) {
+		if l.violations(l.candidate, l.candidate^g) == 0 && (!l.greedy || l.has(l.candidate, d)) {
 			l.held = system.Held(l.candidate)
 		}
 	}

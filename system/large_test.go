@@ -41,7 +41,7 @@ func TestBeliefsAtTheBoundsDoNotUnderflow(t *testing.T) {
 	}
 	// The datum a has probability 1/32, so half noise makes it genuine 1 time in 17.
 	for noise, want := range map[float64]float64{0: .5 - 1./64, .5: (.5 - 1./64) / 17} {
-		if got := must(belief.Credit(must(s.Likelihood(system.Generate, noise)), 0))[0]; !(math.Abs(got-want) < 1e-9) {
+		if got := must(belief.Credit(must(s.Likelihood(system.Generate, noise)), 0))[0].Amount; !(math.Abs(got-want) < 1e-9) {
 			t.Errorf("with noise %g the credit is %g, want %g", noise, got, want)
 		}
 	}

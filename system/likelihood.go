@@ -112,16 +112,8 @@ func tooManySizes(err error) error {
 	return fmt.Errorf("likelihood=generate needs every grammar's number of outputs, and %w; use --inputs shown, or likelihood=parse", err)
 }
 
-// contrast returns a datum's noiseless likelihood against legality.
-func (l *Likelihood) contrast(d Datum) (*diagram.Contrast, error) {
-	slot := &l.contrasts[l.system.classOf[d]]
-	if c := slot.Load(); c != nil {
-		return c, nil
-	}
-	return l.compile(d, slot)
-}
-
-func (l *Likelihood) compile(d Datum, slot *atomic.Pointer[diagram.Contrast]) (c *diagram.Contrast, err error) {
+// compile stores and returns a datum's noiseless likelihood against legality.
+func (l *Likelihood) compile(d Datum) (c *diagram.Contrast, err error) {
 	s := l.system
 	err = s.build(func(b *diagram.Builder) {
 		set := s.Sets[s.SetOf[d]]
@@ -137,6 +129,6 @@ func (l *Likelihood) compile(d Datum, slot *atomic.Pointer[diagram.Contrast]) (c
 	if err != nil {
 		return nil, tooManySizes(err)
 	}
-	slot.Store(c)
+	l.contrasts[s.classOf[d]].Store(c)
 	return c, nil
 }

@@ -31,13 +31,13 @@ type Product struct {
 
 	system    *System
 	chances   diagram.Chances // the memory behind P
-	credit    []float64
 	workspace diagram.Workspace
+	checking  diagram.Workspace // for Prior, which leaves a Credit as it is
 }
 
 // NewProduct returns the belief that holds all legal grammars equally likely.
 func (s *System) NewProduct() *Product {
-	b := &Product{system: s, credit: make([]float64, len(s.Params), MaxParameters)}
+	b := &Product{system: s}
 	for i := range b.chances {
 		b.chances[i] = .5
 	}
@@ -45,30 +45,37 @@ func (s *System) NewProduct() *Product {
 	return b
 }
 
-// Credit returns each parameter's credit or blame for a datum: its posterior
-// probability of being 1, less its prior. The next call reuses the slice.
-func (b *Product) Credit(l *Likelihood, d Datum) ([]float64, error) {
-	contrast, err := l.contrast(d)
-	if err != nil {
-		return nil, err
+// A Credit is the Amount by which a datum raises the probability that a
+// Parameter is 1: posterior less prior. Blame is negative.
+type Credit = diagram.Shift
+
+// Credit returns the credit or blame of each parameter that a datum bears on.
+// The others have none. The slice lasts until the next call of Credit.
+func (b *Product) Credit(l *Likelihood, d Datum) ([]Credit, error) {
+	contrast := l.contrasts[l.system.classOf[d]].Load()
+	if contrast == nil {
+		var err error
+		if contrast, err = l.compile(d); err != nil {
+			return nil, err
+		}
 	}
-	contrast.Shift(&b.chances, &b.workspace, b.credit)
+	credit := contrast.Shifts(&b.chances, &b.workspace)
 	if l.noise > 0 {
 		// Noise is as likely under every grammar, so it only dilutes the credit.
 		signal := float64((1 - l.noise) * contrast.Ratio(&b.chances, &b.workspace))
 		genuine := signal / (signal + l.floors[b.system.InputOf[d]])
-		for i := range b.credit {
-			b.credit[i] *= genuine
+		for i := range credit {
+			credit[i].Amount *= genuine
 		}
 	}
-	return b.credit, nil
+	return credit, nil
 }
 
 // Prior implements [Belief]. It is P itself when every grammar is legal.
 func (b *Product) Prior(prior []float64) {
-	b.system.legality.prior.Shift(&b.chances, &b.workspace, prior)
-	for i, p := range b.P {
-		prior[i] = min(max(p+prior[i], 0), 1)
+	copy(prior, b.P)
+	for _, shift := range b.system.legality.prior.Shifts(&b.chances, &b.checking) {
+		prior[shift.Parameter] = min(max(prior[shift.Parameter]+shift.Amount, 0), 1)
 	}
 }
 

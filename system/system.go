@@ -182,9 +182,10 @@ func (s *System) IsLegal(g Grammar) bool { return s.Legal().Contains(g) }
 
 // Violations returns a bit for each parameter whose value must be drawn again
 // to make g legal. The others are independent of these, and can be kept.
-func (s *System) Violations(g Grammar) (parameters Grammar) {
+// Only constraints that bear on the suspects are checked.
+func (s *System) Violations(g, suspects Grammar) (parameters Grammar) {
 	for i, part := range s.legality.parts {
-		if part.At(uint64(g)) == 0 {
+		if s.legality.supports[i]&uint64(suspects) != 0 && part.At(uint64(g)) == 0 {
 			parameters |= Grammar(s.legality.supports[i])
 		}
 	}

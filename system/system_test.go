@@ -124,10 +124,12 @@ func TestCreditEqualsBruteForce(t *testing.T) {
 		for d := range system.Datum(c.Len()) {
 			l := c.L(d, mode, noise)
 			want := c.Marginals(belief.P, l)
-			for i, credit := range must(belief.Credit(likelihood, d)) {
-				if !near(prior[i]+credit, want[i]) {
-					t.Errorf("datum %d, parameter %d: the posterior is %g, want %g", d, i, prior[i]+credit, want[i])
-				}
+			posterior := slices.Clone(prior)
+			for _, credit := range must(belief.Credit(likelihood, d)) {
+				posterior[credit.Parameter] += credit.Amount
+			}
+			if !slices.EqualFunc(posterior, want, near) {
+				t.Errorf("datum %d: the posterior is %v, want %v", d, posterior, want)
 			}
 			for _, g := range c.Legals {
 				if got := likelihood.Of(g, d, c.Has(g, d)); !near(got, l(g)) {

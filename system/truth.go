@@ -24,7 +24,7 @@ func (s *System) tabulate() *TruthTable {
 	}
 	t := &TruthTable{make([]uint16, 1<<len(s.Params)), make([]uint64, words*len(s.Sets)), make([]int32, s.Len())}
 	for g := range t.Violations {
-		t.Violations[g] = uint16(s.Violations(Grammar(g)))
+		t.Violations[g] = uint16(s.Violations(Grammar(g), ^Grammar(0)))
 	}
 	for i, set := range s.Sets {
 		set.Tabulate(t.Rows[i*words:][:words])

@@ -3,87 +3,140 @@ package diagram
 import (
 	"math"
 	"math/bits"
-	"slices"
 )
 
 // Chances gives each variable its probability of being 1, independently of the
 // others. Each is at least 1e-9 away from 0 and from 1.
 type Chances = [MaxVariables]float64
 
-// headroom is the power of two, for each variable, by which leaves are scaled
-// up. The mean of a function of 64 variables can be as small as 1e-576, and
-// this centres its range within a float64's.
-const headroom = 15
+// The mean of a function of 64 variables can be as small as 1e-576. Leaves are
+// scaled up by 2^wideScale, which centres that range within a float64's, in any
+// circuit with more than narrow variables.
+const (
+	narrow    = 30
+	wideScale = 960
+)
 
 // A Circuit computes the means of several functions in one pass over their nodes.
+//
+// It works in a row of cells: the standing cells, its other leaves, and then
+// one for each gate.
 type Circuit struct {
-	leaves []float64 // the first values
-	gates  []Node    // the rest, children first
+	gates  []gate // children first
+	leaves []cell
 	roots  []uint32
 	scale  int // values are 2^scale times the means
 }
 
+// A gate is a node that tests a variable.
+type gate struct {
+	lo, hi   uint32 // cells
+	variable uint8
+	// sameAbove is 1 if the next gate tests the same variable, and else 0.
+	sameAbove uint8
+}
+
+type cell struct{ value, flow float64 }
+
+// standing cells are the same in all circuits. Half of all edges lead to 0 or 1,
+// and flows into a single cell would have to wait for each other.
+var standing = [...]cell{{0, 0}, {1, 0}, {0, 0}, {1, 0}, {0, 0}, {1, 0}, {0, 0}, {1, 0}}
+
 // Circuit compiles functions, which become its roots in the same order.
 func (b *Builder) Circuit(fs ...Ref) Circuit {
 	d, roots := b.export(fs...)
-	c := Circuit{roots: roots, scale: headroom * bits.OnesCount64(d.Support())}
-	// Level by level from the bottom, so that neighbouring gates do not wait on each other.
-	sorted := make([]uint32, len(d))
-	for i := range sorted {
-		sorted[i] = uint32(i)
+	c := Circuit{roots: roots, gates: make([]gate, 0, len(d))}
+	if bits.OnesCount64(d.Support()) > narrow {
+		c.scale = wideScale
 	}
-	slices.SortStableFunc(sorted, func(i, j uint32) int {
-		return int(b.level[d[j].Variable]) - int(b.level[d[i].Variable])
-	})
-	moved := make([]uint32, len(d))
-	for to, from := range sorted {
-		moved[from] = uint32(to)
-		if n := d[from]; n.isLeaf() {
-			c.leaves = append(c.leaves, math.Ldexp(n.value(), c.scale))
+	// Level by level from the bottom, so that neighbouring gates do not wait on each other.
+	var starts [MaxVariables + 2]uint32
+	depth := func(n Node) int { return leaf - int(b.level[n.Variable]) }
+	for _, n := range d {
+		starts[depth(n)+1]++
+	}
+	for i := range starts[1:] {
+		starts[i+1] += starts[i]
+	}
+	sorted, cells := make([]uint32, len(d)), make([]uint32, len(d))
+	for i, n := range d {
+		sorted[starts[depth(n)]] = uint32(i)
+		starts[depth(n)]++
+	}
+	for _, i := range sorted {
+		n := d[i]
+		cells[i] = uint32(c.firstGate() + len(c.gates))
+		if !n.isLeaf() {
+			c.addGate(cells[n.Lo], cells[n.Hi], uint8(n.Variable))
+		} else if value := math.Ldexp(n.value(), c.scale); value == 0 || value == 1 {
+			cells[i] = uint32(value)
 		} else {
-			c.gates = append(c.gates, Node{moved[n.Lo], moved[n.Hi], n.Variable})
+			c.leaves = append(c.leaves, cell{value: value})
 		}
 	}
 	for i, root := range roots {
-		roots[i] = moved[root]
+		roots[i] = cells[root]
 	}
 	return c
 }
 
+func (c *Circuit) addGate(lo, hi uint32, variable uint8) {
+	spread := func(at uint32) uint32 {
+		if at < 2 {
+			return at + uint32(2*len(c.gates)%len(standing))
+		}
+		return at
+	}
+	if last := len(c.gates) - 1; last >= 0 && c.gates[last].variable == variable {
+		c.gates[last].sameAbove = 1
+	}
+	c.gates = append(c.gates, gate{lo: spread(lo), hi: spread(hi), variable: variable})
+}
+
+func (c *Circuit) firstGate() int { return len(standing) + len(c.leaves) }
+
 // A Workspace is the scratch memory of one goroutine's circuits.
-type Workspace struct{ values, flows []float64 }
+type Workspace struct {
+	cells  []cell
+	slopes [MaxVariables + 1]float64
+	shifts [MaxVariables]Shift
+}
 
 // Evaluate computes the mean at every node. Until the workspace is used again,
 // [Circuit.Ratio] and [Circuit.Draw] read the result.
 func (c *Circuit) Evaluate(p *Chances, w *Workspace) {
-	size := len(c.leaves) + len(c.gates)
-	if size > len(w.values) {
-		w.values, w.flows = make([]float64, 2*size), make([]float64, 2*size)
+	if size := c.firstGate() + len(c.gates); size > len(w.cells) {
+		w.cells = make([]cell, 2*size)
+		copy(w.cells, standing[:])
 	}
-	values := w.values
-	above := values[copy(values, c.leaves):][:len(c.gates)]
-	for i, g := range c.gates {
+	if len(c.leaves) > 0 {
+		copy(w.cells[len(standing):], c.leaves)
+	}
+	cells := w.cells
+	above := cells[c.firstGate():][:len(c.gates)]
+	for i := range c.gates {
 		// Not lo + p·(hi − lo), which loses the small term when p is near 1.
-		p1 := p[g.Variable%MaxVariables]
-		above[i] = float64((1-p1)*values[g.Lo]) + float64(p1*values[g.Hi])
+		g := &c.gates[i]
+		p1 := p[g.variable%MaxVariables]
+		above[i] = cell{value: float64((1-p1)*cells[g.lo].value) + float64(p1*cells[g.hi].value)}
 	}
 }
 
 // Ratio returns the mean of one root over that of another.
 func (c *Circuit) Ratio(w *Workspace, numerator, denominator int) float64 {
-	return w.values[c.roots[numerator]] / w.values[c.roots[denominator]]
+	return w.cells[c.roots[numerator]].value / w.cells[c.roots[denominator]].value
 }
 
 // Draw returns an assignment with probability proportional to its chance times
 // the first root's value there. Variables that play no part keep their values
 // from x. Uniform returns a number in [0, 1).
 func (c *Circuit) Draw(p *Chances, w *Workspace, x uint64, uniform func() float64) uint64 {
-	for at := int(c.roots[0]); at >= len(c.leaves); {
-		g := c.gates[at-len(c.leaves)]
-		if uniform()*w.values[at] < p[g.Variable]*w.values[g.Hi] || w.values[g.Lo] == 0 {
-			x, at = x|g.bit(), int(g.Hi)
+	for at := int(c.roots[0]); at >= c.firstGate(); {
+		g := c.gates[at-c.firstGate()]
+		if uniform()*w.cells[at].value < p[g.variable]*w.cells[g.hi].value || w.cells[g.lo].value == 0 {
+			x, at = x|1<<g.variable, int(g.hi)
 		} else {
-			x, at = x&^g.bit(), int(g.Lo)
+			x, at = x&^(1<<g.variable), int(g.lo)
 		}
 	}
 	return x
@@ -102,14 +155,16 @@ func (c *Circuit) Likeliest(p *Chances, n int) uint64 {
 		odds float64 // against the favoured assignment
 		x    uint64
 	}
-	best := make([]candidate, 0, len(c.leaves)+len(c.gates))
-	for _, value := range c.leaves {
-		best = append(best, candidate{value, favoured})
+	best := make([]candidate, 0, 64)
+	for _, leaves := range [][]cell{standing[:], c.leaves} {
+		for _, leaf := range leaves {
+			best = append(best, candidate{leaf.value, favoured})
+		}
 	}
 	for _, g := range c.gates {
-		p1 := p[g.Variable]
-		lo := candidate{best[g.Lo].odds * min(1, (1-p1)/p1), best[g.Lo].x &^ g.bit()}
-		hi := candidate{best[g.Hi].odds * min(1, p1/(1-p1)), best[g.Hi].x | g.bit()}
+		p1 := p[g.variable]
+		lo := candidate{best[g.lo].odds * min(1, (1-p1)/p1), best[g.lo].x &^ (1 << g.variable)}
+		hi := candidate{best[g.hi].odds * min(1, p1/(1-p1)), best[g.hi].x | 1<<g.variable}
 		// The same odds, multiplied in another order, can differ by rounding.
 		const rounding = 1e-14
 		tied := math.Abs(hi.odds-lo.odds) <= rounding*lo.odds

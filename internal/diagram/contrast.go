@@ -3,7 +3,6 @@ package diagram
 import (
 	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 )
 
@@ -11,30 +10,57 @@ import (
 // g. It gives, for every variable at once, how much likelier the variable is
 // to be 1 under the first than under the second.
 type Contrast struct {
-	circuit  Circuit // the factors of f, then those of g
-	ofF      int     // how many roots are f's
-	forced   Cube    // the factors of f that only fix one variable
+	circuit  Circuit   // the factors of f, then those of g
+	signs    []float64 // by root: 1 for f and −1 for g
+	touched  []touch
 	constant float64 // the factor of f that has no variable
 }
 
+// A touch is a variable that f and g may disagree on.
+type touch struct {
+	variable uint8
+	slope    uint8 // where its slope is: in a place that stays 0, if no gate tests it
+	// A factor of f that only fixes the variable needs no gate: it is forced (1) to a value.
+	forced, value float64
+}
+
+// A Shift is how much likelier a variable is to be 1.
+type Shift struct {
+	Parameter int
+	Amount    float64
+}
+
 // Contrast compiles f against the set g. It keeps only the factors that they
-// do not share, so the cost is in what tells them apart, and variables of
-// shared factors get exactly 0.
+// do not share, so the cost is in what tells them apart.
 func (b *Builder) Contrast(f, g Ref) *Contrast {
 	c := &Contrast{constant: 1}
 	var roots []Ref
+	var forced Cube
 	for _, factor := range b.byTopVariable(Without(b.Factors(f), b.Factors(g))) {
 		switch n := b.nodes[factor]; {
 		case n.isLeaf():
 			c.constant = n.value()
 		case n.Lo <= One && n.Hi <= One:
-			c.forced = c.forced.Meet(Cube{n.bit(), uint64(n.Hi) << n.Variable})
+			forced = forced.Meet(Cube{n.bit(), uint64(n.Hi) << n.Variable})
 		default:
-			roots = append(roots, factor)
+			roots, c.signs = append(roots, factor), append(c.signs, 1)
 		}
 	}
-	c.ofF = len(roots)
-	c.circuit = b.Circuit(append(roots, b.byTopVariable(Without(b.Factors(g), b.Factors(f)))...)...)
+	for _, factor := range b.byTopVariable(Without(b.Factors(g), b.Factors(f))) {
+		roots, c.signs = append(roots, factor), append(c.signs, -1)
+	}
+	c.circuit = b.Circuit(roots...)
+	var tested uint64
+	for _, g := range c.circuit.gates {
+		tested |= 1 << g.variable
+	}
+	for v := range Variables(tested | forced.Mask) {
+		t := touch{uint8(v), MaxVariables, float64(forced.Mask >> v & 1), float64(forced.Values >> v & 1)}
+		if tested>>v&1 == 1 {
+			t.slope = t.variable
+		}
+		c.touched = append(c.touched, t)
+	}
 	return c
 }
 
@@ -45,54 +71,56 @@ func (b *Builder) byTopVariable(factors []Ref) []Ref {
 	return factors
 }
 
-// Shift sets shift[v] to P(v is 1 | f) − P(v is 1 | g) for each of its variables.
+// Shifts returns P(v is 1 | f) − P(v is 1 | g) for each variable v where that
+// may not be 0. The result lasts until the workspace is used again.
 //
 // Weighting by a function with mean Z moves a variable's chance p by
 // p·(1 − p)·∂(ln Z)/∂p. One pass up gives Z and one pass down every derivative.
-func (c *Contrast) Shift(p *Chances, w *Workspace, shift []float64) {
-	circuit := &c.circuit
-	circuit.Evaluate(p, w)
-	values, flows := w.values, w.flows[:len(w.values)]
-	clear(flows[:len(circuit.leaves)+len(circuit.gates)])
-	for i, root := range circuit.roots {
-		sign := 1.0
-		if i >= c.ofF {
-			sign = -1
+func (c *Contrast) Shifts(p *Chances, w *Workspace) []Shift {
+	if circuit := &c.circuit; len(circuit.gates) > 0 {
+		circuit.Evaluate(p, w)
+		for i, root := range circuit.roots {
+			w.cells[root].flow += c.signs[i] / w.cells[root].value
 		}
-		flows[root] += sign / values[root]
+		circuit.differentiate(p, w)
 	}
-	clear(shift)
-	above := flows[len(circuit.leaves):][:len(circuit.gates)]
+	shifts := w.shifts[:len(c.touched)]
+	for i := range shifts {
+		t := &c.touched[i]
+		p1 := p[t.variable%MaxVariables]
+		shifts[i] = Shift{int(t.variable), float64(p1*(1-p1)*w.slopes[t.slope]) + (t.value - float64(t.forced*p1))}
+	}
+	return shifts
+}
+
+// differentiate passes the roots' flows down, and sums each variable's slope.
+func (c *Circuit) differentiate(p *Chances, w *Workspace) {
+	cells, slope := w.cells, 0.0
+	above := cells[c.firstGate():][:len(c.gates)]
 	for i := len(above) - 1; i >= 0; i-- {
-		g, flow := circuit.gates[i], above[i]
-		p1 := p[g.Variable%MaxVariables]
-		shift[g.Variable] += float64(flow * (values[g.Hi] - values[g.Lo]))
-		flows[g.Lo] += float64(flow * (1 - p1))
-		flows[g.Hi] += float64(flow * p1)
-	}
-	for v, slope := range shift {
-		p1 := p[v%MaxVariables]
-		shift[v] = p1 * (1 - p1) * slope
-	}
-	for m := c.forced.Mask; m != 0; m &= m - 1 {
-		v := bits.TrailingZeros64(m)
-		shift[v] += float64(c.forced.Values>>v&1) - p[v]
+		g, flow := &c.gates[i], above[i].flow
+		p1, lo, hi := p[g.variable%MaxVariables], &cells[g.lo], &cells[g.hi]
+		// The sum restarts at each level by a multiplication, as a branch would be mispredicted.
+		slope = float64(slope*float64(g.sameAbove)) + float64(flow*(hi.value-lo.value))
+		w.slopes[g.variable%MaxVariables] = slope
+		lo.flow += float64(flow * (1 - p1))
+		hi.flow += float64(flow * p1)
 	}
 }
 
-// Ratio returns the mean of f over the mean of g, as of the last Shift.
+// Ratio returns the mean of f over the mean of g, as of the last Shifts.
 func (c *Contrast) Ratio(p *Chances, w *Workspace) float64 {
 	// Any one term may be beyond a float64, so exponents are kept apart.
-	const forcedScale = headroom * MaxVariables
-	forced := math.Ldexp(c.constant, forcedScale)
-	for m := c.forced.Mask; m != 0; m &= m - 1 {
-		v := bits.TrailingZeros64(m)
-		forced *= math.Abs(float64(^c.forced.Values>>v&1) - p[v])
+	forced := c.constant * (1 << (wideScale / 2)) * (1 << (wideScale / 2))
+	for i := range c.touched {
+		if t := &c.touched[i]; t.forced == 1 {
+			forced *= math.Abs(1 - t.value - p[t.variable%MaxVariables])
+		}
 	}
 	ratio, exponent := math.Frexp(forced)
-	exponent -= forcedScale
+	exponent -= wideScale
 	for i, root := range c.circuit.roots {
-		if mean, e := math.Frexp(w.values[root]); i < c.ofF {
+		if mean, e := math.Frexp(w.cells[root].value); c.signs[i] > 0 {
 			ratio, exponent = ratio*mean, exponent+e-c.circuit.scale
 		} else {
 			ratio, exponent = ratio/mean, exponent-e+c.circuit.scale

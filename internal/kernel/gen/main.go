@@ -1,0 +1,57 @@
+//go:build avo
+
+// Command gen writes package kernel's AVX2 assembly.
+package main
+
+import (
+	"fmt"
+	"math"
+
+	. "github.com/mmcloughlin/avo/build" //nolint:revive,staticcheck // instructions read best unqualified
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A vector is four float64s, of eight bytes each.
+const (
+	width       = 4
+	vectorBytes = 8 * width
+)
+
+var one, rotate24, nibbleMasks operand.Mem
+
+func main() {
+	Package("github.com/paramlearn/paramlearn/internal/kernel")
+	ConstraintExpr("!purego")
+	one = table("one", 1, func(_, _ int) uint64 { return math.Float64bits(1) })
+	// A byte shuffle that rotates each lane left by 24 bits.
+	rotate24 = table("rotate24", 1, func(_, lane int) uint64 { return 0x0403020100070605 + uint64(lane%2)*0x0808080808080808 })
+	// For each number of four bits, a vector with all ones in the lanes of its set bits.
+	nibbleMasks = table("nibbleMasks", 1<<width, func(nibble, lane int) uint64 { return -uint64(nibble >> lane & 1) })
+	rollVectors()
+	runVectors()
+	Generate()
+}
+
+func table(name string, vectors int, word func(vector, lane int) uint64) operand.Mem {
+	data := GLOBL(name, RODATA|NOPTR)
+	for i := range vectors * width {
+		DATA(8*i, operand.U64(word(i/width, i%width)))
+	}
+	return data
+}
+
+func loadVector(from operand.Op) reg.VecVirtual {
+	v := YMM()
+	VMOVDQU(from, v)
+	return v
+}
+
+func pointer(name string) operand.Mem { return operand.Mem{Base: Load(Param(name), GP64())} }
+
+// labels makes the labels of one copy of a loop.
+func labels(suffix int) func(name string) operand.LabelRef {
+	return func(name string) operand.LabelRef { return operand.LabelRef(fmt.Sprint(name, suffix)) }
+}
+
+func at(label operand.LabelRef) { Label(string(label)) }

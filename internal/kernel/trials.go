@@ -1,0 +1,36 @@
+package kernel
+
+import "unsafe"
+
+// Rerolls is how often a draw's illegal part is rolled again before a slower,
+// surer way is used.
+const Rerolls = 12
+
+// maxTrialParameters is as many as fit in registers.
+const maxTrialParameters = 16
+
+// Trials is the state of a Naive Parameter Learner, laid out for the vector
+// twin of the rule in learn/npl.go.
+type Trials struct {
+	Rate             float64
+	Batch, OnFailure int
+	Counter          int
+	Last             uint64 // the last grammar drawn
+
+	// The bounds on a probability, and the tables of a system.TruthTable.
+	Least, Most float64
+	Violations  []uint16
+	Rows        []uint64
+	RowStart    []int32
+}
+
+// Vectored reports whether [Run] can serve these trials on this processor.
+func (t *Trials) Vectored() bool {
+	return hasVectors && t.Violations != nil && len(t.Violations) <= 1<<maxTrialParameters
+}
+
+// Run draws a grammar for each datum and updates p. It returns how many data
+// it did: all, unless Rerolls gave no legal grammar for the next one.
+func Run[Datum ~int32](t *Trials, dice *Dice, p []float64, data []Datum) int {
+	return runVectors(t, dice, (*[lanes]float64)(p[:lanes]), (*int32)(unsafe.Pointer(unsafe.SliceData(data))), len(data))
+}

@@ -1,0 +1,155 @@
+package learn
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/paramlearn/paramlearn/internal/systemtest"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// variants are every built-in with its defaults, and then other settings.
+func variants() (specs []string) {
+	for _, d := range Builtins() {
+		specs = append(specs, d.Name)
+	}
+	return append(specs,
+		"npl:batch=3", "npl:init=random", "edl:samples=10", "edl:likelihood=parse", "edl:noise=0.1", "edl:samples=5:noise=0.1",
+		"maxent:error_driven=true", "maxent:noise=0.1:init=random", "bayes:noise=0", "bayes:likelihood=parse:init=random",
+		"tla:greedy=false", "tla:single_value=false", "tla:greedy=false:single_value=false")
+}
+
+var extremes = []string{
+	"npl:rate=1:init=0", "npl:rate=1:init=1", "vl:rate=1:init=1", "edl:rate=1:init=0", "edl:rate=1:init=1:noise=0.5",
+	"edl:rate=1:init=1:samples=1", "maxent:rate=1:init=0", "maxent:rate=1000:init=1:error_driven=true", "bayes:noise=0:init=1",
+}
+
+func TestBeliefsStayLegalAndFinite(t *testing.T) {
+	forRandomSystems(t, 60, func(c *systemtest.Case, random *rand.Rand) {
+		legal := must(c.Legal().Membership())
+		for _, spec := range slices.Concat(variants(), extremes) {
+			l := started(spec, c.System, 1)
+			for range 3 {
+				prior := after(l, c.System, anyData(c.System, random, 50)...)
+				if slices.ContainsFunc(prior, func(p float64) bool { return !(p >= 0 && p <= 1) }) {
+					t.Errorf("%s believes %v", spec, prior)
+				}
+				if !slices.Contains(c.Legals, l.Belief().Best()) || l.Belief().Expect(legal) != 1 {
+					t.Errorf("%s believes in illegal grammars", spec)
+				}
+			}
+		}
+	})
+}
+
+func TestRunsDependOnlyOnTheirDataAndSeed(t *testing.T) {
+	forRandomSystems(t, 40, func(c *systemtest.Case, random *rand.Rand) {
+		data := anyData(c.System, random, 100)
+		for _, spec := range variants() {
+			want := after(started(spec, c.System, 7), c.System, data...)
+			used := started(spec, c.System, 8)
+			_ = used.Learn(anyData(c.System, random, 30))
+			used.Reset(seeded(7))
+			for block := range slices.Chunk(data, 1+random.IntN(9)) {
+				_ = used.Learn(block)
+			}
+			if got := after(used, c.System); !slices.Equal(got, want) {
+				t.Errorf("%s, reused and fed in pieces, believes %v, not %v", spec, got, want)
+			}
+		}
+	})
+}
+
+// triggered is a system in which each datum shows one parameter's value.
+func triggered(t testing.TB, parameters int) *system.System {
+	def := &system.Definition{}
+	for i := range parameters {
+		name := "p" + strings.Repeat("'", i)
+		def.Parameters, def.Inputs = append(def.Parameters, name), append(def.Inputs, name)
+		for value, output := range []string{"off", "on"} {
+			def.Mappings = append(def.Mappings, system.Mapping{Input: i, Output: output, Grammars: []system.Partial{system.Partial{}.With(i, value)}})
+		}
+	}
+	return must(system.Compile(t.Context(), def))
+}
+
+func TestEveryLearnerLearnsFromTriggers(t *testing.T) {
+	sys := triggered(t, 2)
+	for target := range system.Grammar(4) {
+		for _, spec := range variants() {
+			l := started(spec, sys, 1)
+			if after(l, sys, slices.Repeat(sys.Language(target), 1000)...); l.Belief().Best() != target {
+				t.Errorf("%s learned %s from %s", spec, sys.Label(l.Belief().Best()), sys.Label(target))
+			}
+		}
+	}
+}
+
+func TestUpdatesAllocateNothing(t *testing.T) {
+	random := seeded(5)
+	for _, sys := range []*system.System{systemtest.Random(t, random).System, triggered(t, 40)} {
+		data := anyData(sys, random, 1000)
+		for _, spec := range variants() {
+			if strings.HasPrefix(spec, "bayes") && len(sys.Parameters()) > 16 {
+				continue
+			}
+			l := started(spec, sys, 1)
+			after(l, sys, slices.Repeat(data, 3)...)
+			if allocations := testing.AllocsPerRun(2, func() { _ = l.Learn(data) }); allocations > 0 {
+				t.Errorf("%s allocates %g times in %d updates", spec, allocations, len(data))
+			}
+		}
+	}
+}
+
+func TestTenMillionUpdatesEndAtTheBounds(t *testing.T) {
+	if testing.Short() {
+		t.Skip("long")
+	}
+	sys := triggered(t, 2)
+	block := slices.Repeat(sys.Language(0b01), 5000)
+	for _, spec := range []string{"npl:rate=1", "edl:rate=1", "maxent:rate=1000"} {
+		l := started(spec, sys, 1)
+		for range 1000 {
+			_ = l.Learn(block)
+		}
+		if got := after(l, sys); !slices.EqualFunc(got, []float64{1, 0}, within(2e-9)) {
+			t.Errorf("%s believes %v", spec, got)
+		}
+	}
+}
+
+func TestBadSettingsNameTheRemedy(t *testing.T) {
+	small, large := triggered(t, 3), triggered(t, 17)
+	for spec, want := range map[string]string{
+		"eld":                 `no learner "eld"; did you mean "edl"?`,
+		"":                    "choose from npl, edl",
+		"edl:rat=0.1":         `did you mean "rate"?`,
+		"vl:batch=2":          `no setting "batch"`,
+		"edl:rate":            "as in rate=0.05",
+		"edl:rate=1.5":        `rate must be a number above 0 and at most 1, not "1.5"`,
+		"edl:rate=NaN":        "rate must be",
+		"edl:rate=.1:rate=.2": "given twice",
+		"edl:samples=-1":      "whole number from 0",
+		"edl:noise=1":         "from 0 to below 1",
+		"edl:likelihood=pars": "generate or parse",
+		"npl:init=.1/.2":      "one for each of the 3 parameters",
+		"npl:init=2":          "init must be a probability",
+		"tla:greedy=maybe":    "true or false",
+		"tla:start=g01":       "it has 2 digits",
+		"tla:start=id:9":      "from 0 to 7",
+		"bayes":               "limit of 65536",
+	} {
+		algorithm, err := Parse(spec)
+		if err == nil {
+			if _, err = algorithm.New(small); err == nil {
+				_, err = algorithm.New(large)
+			}
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, want %s", spec, err, want)
+		}
+	}
+}

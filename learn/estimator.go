@@ -1,0 +1,65 @@
+package learn
+
+import "github.com/paramlearn/paramlearn/system"
+
+// An estimator finds credit and blame by sampling, as Prickett et al. (2019)
+// do. For each parameter it draws grammars from the plain product, sums the
+// datum's likelihood over them with the parameter set to 0 and to 1, and
+// applies Bayes' rule:
+//
+//	q = p·fit1 / (p·fit1 + (1 − p)·fit0)
+//
+// A parameter for which both sums are 0 is left alone.
+type estimator struct {
+	likelihood *system.Likelihood
+	rolls      []uint64
+	prior      [system.MaxParameters]float64
+	credits    []system.Credit
+	// A belief draws the same few grammars over and over, so their fits are remembered.
+	memo [1 << memoBits]fit
+}
+
+const memoBits = 13
+
+type fit struct {
+	grammar    system.Grammar
+	class      int // counted from 1, so that an empty entry matches nothing
+	likelihood float64
+}
+
+func (e *estimator) credit(s *sampler, d system.Datum) []system.Credit {
+	s.belief.Prior(e.prior[:len(s.belief.P)])
+	e.credits = e.credits[:0]
+	for i, p := range s.belief.P {
+		s.dice.RollMany(s.belief.P, e.rolls)
+		fit0, fit1 := e.sumFits(s, d, 1<<i)
+		if with0, with1 := float64((1-p)*fit0), float64(p*fit1); with0+with1 > 0 {
+			e.credits = append(e.credits, system.Credit{Parameter: i, Amount: with1/(with0+with1) - e.prior[i]})
+		}
+	}
+	return e.credits
+}
+
+func (e *estimator) sumFits(s *sampler, d system.Datum, parameter system.Grammar) (fit0, fit1 float64) {
+	class := 1 + s.system.Class(d)
+	salt := uint64(class) << (len(s.belief.P) % 48)
+	recall := func(g system.Grammar) float64 {
+		f := &e.memo[(uint64(g)+salt)*0x9e3779b97f4a7c15>>(64-memoBits)]
+		if f.grammar != g || f.class != class {
+			*f = fit{g, class, e.fit(s, g, d)}
+		}
+		return f.likelihood
+	}
+	for _, roll := range e.rolls {
+		fit0 += recall(system.Grammar(roll) &^ parameter)
+		fit1 += recall(system.Grammar(roll) | parameter)
+	}
+	return fit0, fit1
+}
+
+func (e *estimator) fit(s *sampler, g system.Grammar, d system.Datum) float64 {
+	if s.violations(g, everyParameter) != 0 {
+		return 0
+	}
+	return e.likelihood.Of(g, d, s.has(g, d))
+}

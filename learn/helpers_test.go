@@ -1,0 +1,72 @@
+package learn
+
+import (
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/paramlearn/paramlearn/internal/systemtest"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// must returns a result that has no reason to fail.
+func must[T any](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
+
+func seeded(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
+
+func forRandomSystems(t *testing.T, count uint64, check func(c *systemtest.Case, random *rand.Rand)) {
+	for seed := range count {
+		random := seeded(seed)
+		if check(systemtest.Random(t, random), random); t.Failed() {
+			t.Fatalf("seed %d", seed)
+		}
+	}
+}
+
+func started(spec string, sys *system.System, seed uint64) Learner {
+	l := must(must(Parse(spec)).New(sys))
+	l.Reset(seeded(seed))
+	return l
+}
+
+// after returns a learner's prior once it has heard some data.
+func after(l Learner, sys *system.System, data ...system.Datum) []float64 {
+	if err := l.Learn(data); err != nil {
+		panic(err)
+	}
+	prior := make([]float64, len(sys.Parameters()))
+	l.Belief().Prior(prior)
+	return prior
+}
+
+func anyData(sys *system.System, random *rand.Rand, n int) []system.Datum {
+	data := make([]system.Datum, n)
+	for i := range data {
+		data[i] = system.Datum(random.IntN(sys.Len()))
+	}
+	return data
+}
+
+// randomInit returns a belief away from the bounds, and the setting that gives it.
+func randomInit(sys *system.System, random *rand.Rand) (p []float64, setting string) {
+	var texts []string
+	for range sys.Parameters() {
+		p = append(p, .2+.6*random.Float64())
+		texts = append(texts, strconv.FormatFloat(p[len(p)-1], 'g', -1, 64))
+	}
+	return p, ":init=" + strings.Join(texts, "/")
+}
+
+// numbers returns the P of a learner whose belief is a product.
+func numbers(l Learner) []float64 { return l.Belief().(*system.Product).P }
+
+func within(tolerance float64) func(a, b float64) bool {
+	return func(a, b float64) bool { return math.Abs(a-b) <= tolerance }
+}

@@ -1,0 +1,261 @@
+package learn
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/paramlearn/paramlearn/internal/systemtest"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// Each test here writes a rule out again over the list of all grammars.
+
+func TestEDLFollowsEnumeration(t *testing.T) {
+	forRandomSystems(t, 100, func(c *systemtest.Case, random *rand.Rand) {
+		p, init := randomInit(c.System, random)
+		mode, noise := system.Mode(random.IntN(2)), .2*float64(random.IntN(2))
+		l := started(fmt.Sprintf("edl:rate=0.3:likelihood=%v:noise=%g%s", mode, noise, init), c.System, 1)
+		for _, d := range anyData(c.System, random, 10) {
+			prior, posterior := c.Marginals(p, nil), c.Marginals(p, c.L(d, mode, noise))
+			for i := range p {
+				p[i] = system.Clamp(p[i] + .3*(posterior[i]-prior[i]))
+			}
+			if after(l, c.System, d); !slices.EqualFunc(numbers(l), p, within(1e-10)) {
+				t.Errorf("believes %v, want %v", numbers(l), p)
+			}
+		}
+	})
+}
+
+func TestSampledEDLApproachesExact(t *testing.T) {
+	forRandomSystems(t, 30, func(c *systemtest.Case, random *rand.Rand) {
+		_, init := randomInit(c.System, random)
+		d := anyData(c.System, random, 1)[0]
+		spec := fmt.Sprintf("edl:rate=0.1:noise=%g%s", .2*float64(random.IntN(2)), init)
+		exact, sampled := started(spec, c.System, 1), started(spec+":samples=50000", c.System, 1)
+		after(exact, c.System, d)
+		if after(sampled, c.System, d); !slices.EqualFunc(numbers(sampled), numbers(exact), within(.1*.02)) {
+			t.Errorf("sampling gives %v, and the exact rule %v", numbers(sampled), numbers(exact))
+		}
+	})
+}
+
+func TestMaxEntStepsAlongTheNumericalGradient(t *testing.T) {
+	forRandomSystems(t, 100, func(c *systemtest.Case, random *rand.Rand) {
+		_, init := randomInit(c.System, random)
+		d, noise := anyData(c.System, random, 1)[0], .2*float64(random.IntN(2))
+		l := started(fmt.Sprintf("maxent:rate=0.4:noise=%g%s", noise, init), c.System, 1).(*maxentLearner)
+		weights := [2][system.MaxParameters]float64{l.w0, l.w1}
+		likelihood := c.L(d, system.Generate, noise)
+		// A grammar violates, for each parameter, the constraint that favours the other value.
+		logLikelihood := func() float64 {
+			var fitting, all float64
+			for _, g := range c.Legals {
+				harmony := 0.0
+				for i := range c.Parameters() {
+					harmony -= weights[1-g.Value(i)][i]
+				}
+				fitting, all = fitting+math.Exp(harmony)*likelihood(g), all+math.Exp(harmony)
+			}
+			return math.Log(fitting / all)
+		}
+		after(l, c.System, d)
+		for value, got := range [2][system.MaxParameters]float64{l.w0, l.w1} {
+			for i := range c.Parameters() {
+				const h = 1e-5
+				w := weights[value][i]
+				weights[value][i] = w + h
+				above := logLikelihood()
+				weights[value][i] = w - h
+				gradient := (above - logLikelihood()) / (2 * h)
+				if weights[value][i] = w; !within(1e-8)(got[i], max(0, w+.4*gradient)) {
+					t.Errorf("w%d of parameter %d went from %g to %g; the gradient is %g", value, i, w, got[i], gradient)
+				}
+			}
+		}
+	})
+}
+
+func TestADatumThatAllGrammarsHaveMovesNothing(t *testing.T) {
+	forRandomSystems(t, 100, func(c *systemtest.Case, random *rand.Rand) {
+		def := *c.Definition
+		def.HideInputs, def.Inputs = false, append(slices.Clone(def.Inputs), "common")
+		for _, output := range []string{"a", "b", "c"} {
+			def.Mappings = append(def.Mappings, system.Mapping{Input: len(def.Inputs) - 1, Output: output, Grammars: []system.Partial{{}}})
+		}
+		sys := systemtest.Compile(t, &def).System
+		p, init := randomInit(sys, random)
+		for _, spec := range []string{"edl", "maxent", "edl:noise=0.1", "maxent:likelihood=parse"} {
+			l := started(spec+init, sys, 1)
+			if after(l, sys, system.Datum(sys.Len()-1)); !slices.Equal(numbers(l), p) {
+				t.Errorf("%s moved from %v to %v", spec, p, numbers(l))
+			}
+		}
+	})
+}
+
+func TestErrorDrivenMaxEntUpdatesOnlyOnErrors(t *testing.T) {
+	forRandomSystems(t, 50, func(c *systemtest.Case, random *rand.Rand) {
+		driven, plain := started("maxent:error_driven=true", c.System, 1), started("maxent", c.System, 1)
+		for _, d := range anyData(c.System, random, 20) {
+			after(driven, c.System, d)
+			if g, _ := driven.(Sampling).Drawn(); !c.Generates(g, d) {
+				after(plain, c.System, d)
+			}
+			if !slices.Equal(numbers(driven), numbers(plain)) {
+				t.Errorf("believes %v, want %v", numbers(driven), numbers(plain))
+			}
+		}
+	})
+}
+
+func TestNPLRewardsAndPunishesWhatItDrew(t *testing.T) {
+	forRandomSystems(t, 100, func(c *systemtest.Case, random *rand.Rand) {
+		for spec, rule := range map[string]struct{ batch, onFailure int }{"npl": {1, -1}, "npl:batch=3": {3, -1}, "vl": {1, 0}} {
+			p, init := randomInit(c.System, random)
+			l, counter := started(spec+init, c.System, 1), 0
+			for _, d := range anyData(c.System, random, 30) {
+				after(l, c.System, d)
+				g, _ := l.(Sampling).Drawn()
+				if counter += rule.onFailure; c.Generates(g, d) {
+					counter += 1 - rule.onFailure
+				}
+				if counter == rule.batch || counter == -rule.batch {
+					for i := range p {
+						reward := float64(g.Value(i))
+						if counter < 0 {
+							reward = 1 - reward
+						}
+						p[i] = .05*reward + .95*p[i]
+					}
+					counter = 0
+				}
+				if !slices.Contains(c.Legals, g) || !slices.EqualFunc(numbers(l), p, within(1e-14)) {
+					t.Fatalf("%s drew %s and believes %v, want %v", spec, c.Label(g), numbers(l), p)
+				}
+			}
+		}
+	})
+}
+
+// checkFrequencies compares how often each grammar comes up with its probability.
+func checkFrequencies(t *testing.T, c *systemtest.Case, what string, draw func() system.Grammar, probability func(system.Grammar) float64) {
+	const draws = 3000
+	counts := map[system.Grammar]float64{}
+	for range draws {
+		counts[draw()]++
+	}
+	for g := range system.Grammar(1) << len(c.Parameters()) {
+		want := draws * probability(g)
+		if math.Abs(counts[g]-want) > 5*math.Sqrt(want)+2 || want == 0 && counts[g] > 0 {
+			t.Errorf("%s: %s came up %g times, want about %.1f", what, c.Label(g), counts[g], want)
+		}
+	}
+}
+
+func is(g system.Grammar) func(system.Grammar) float64 {
+	return func(h system.Grammar) float64 { return map[bool]float64{true: 1}[g == h] }
+}
+
+func TestNPLDrawsLegalGrammarsFromItsBelief(t *testing.T) {
+	forRandomSystems(t, 40, func(c *systemtest.Case, random *rand.Rand) {
+		l := started("npl", c.System, 1)
+		p := make([]float64, len(c.Parameters()))
+		systemtest.RandomBelief(random, p)
+		checkFrequencies(t, c, "npl", func() system.Grammar {
+			copy(numbers(l), p)
+			_ = l.Learn([]system.Datum{0})
+			g, _ := l.(Sampling).Drawn()
+			return g
+		}, func(g system.Grammar) float64 { return c.Mean(p, is(g)) })
+	})
+}
+
+func TestHoldersMoveAsDefined(t *testing.T) {
+	forRandomSystems(t, 30, func(c *systemtest.Case, random *rand.Rand) {
+		from, d := c.Legals[random.IntN(len(c.Legals))], anyData(c.System, random, 1)[0]
+		var flips []system.Grammar
+		for i := range c.Parameters() {
+			flips = append(flips, from.Flip(i))
+		}
+		having := slices.DeleteFunc(slices.Clone(c.Legals), func(g system.Grammar) bool { return !c.Generates(g, d) })
+		for spec, rule := range map[string]struct{ candidates, acceptable []system.Grammar }{
+			"tla":                                 {flips, having},
+			"tla:greedy=false":                    {flips, c.Legals},
+			"tla:single_value=false":              {c.Legals, having},
+			"tla:greedy=false:single_value=false": {c.Legals, c.Legals},
+			"guess":                               {having, having},
+		} {
+			next := map[system.Grammar]float64{}
+			for _, g := range rule.candidates {
+				if c.Generates(from, d) || !slices.Contains(rule.acceptable, g) {
+					g = from
+				}
+				next[g] += 1 / float64(len(rule.candidates))
+			}
+			l, draws := started(spec+":start="+c.Label(from), c.System, 1), seeded(1)
+			checkFrequencies(t, c, spec, func() system.Grammar {
+				l.Reset(draws)
+				_ = l.Learn([]system.Datum{d})
+				return l.Belief().Best()
+			}, func(g system.Grammar) float64 { return next[g] })
+		}
+	})
+}
+
+func TestBayesEqualsEnumeration(t *testing.T) {
+	forRandomSystems(t, 100, func(c *systemtest.Case, random *rand.Rand) {
+		p, init := randomInit(c.System, random)
+		mode, noise := system.Mode(random.IntN(2)), .01*float64(random.IntN(2))
+		l := started(fmt.Sprintf("bayes:likelihood=%v:noise=%g%s", mode, noise, init), c.System, 1)
+		sofar, impossible := map[system.Grammar]float64{}, 0
+		for _, g := range c.Legals {
+			sofar[g] = 1
+		}
+		for _, d := range anyData(c.System, random, 12) {
+			likelihood := c.L(d, mode, noise)
+			if slices.ContainsFunc(c.Legals, func(g system.Grammar) bool { return sofar[g]*likelihood(g) > 0 }) {
+				for g := range sofar {
+					sofar[g] *= likelihood(g)
+				}
+			} else {
+				impossible++
+			}
+			want := c.Marginals(p, func(g system.Grammar) float64 { return sofar[g] })
+			if got := after(l, c.System, d); !slices.EqualFunc(got, want, within(1e-12)) || l.(Sceptical).Impossible() != impossible {
+				t.Errorf("believes %v, want %v with %d data impossible", got, want, impossible)
+			}
+		}
+	})
+}
+
+// The twin is checked against the rule for every number of parameters that it
+// serves, with a ban that beliefs at the bounds run into.
+func TestVectorTwinEqualsTheRule(t *testing.T) {
+	for n := 2; n <= 16; n++ {
+		random := seeded(uint64(n))
+		def := &system.Definition{Inputs: []string{"i"}, Legal: [][]system.Partial{{system.Partial{}.With(0, 0), system.Partial{}.With(n-1, 0)}}}
+		for i := range n {
+			def.Parameters = append(def.Parameters, fmt.Sprint("p", i))
+			def.Mappings = append(def.Mappings, system.Mapping{Output: fmt.Sprint(i), Grammars: []system.Partial{system.Partial{}.With(i, random.IntN(2))}})
+		}
+		sys := must(system.Compile(t.Context(), def))
+		data := anyData(sys, random, 2000)
+		for _, spec := range []string{"npl", "npl:batch=2:init=1", "npl:rate=1", "vl:rate=0.2:init=0.95"} {
+			twin, rule := started(spec, sys, 1).(*nplLearner), started(spec, sys, 1).(*nplLearner)
+			if !twin.Vectored() {
+				t.Skip("this build or processor has no vector twin")
+			}
+			rule.Violations = nil
+			for block := range slices.Chunk(data, 37) {
+				after(twin, sys, block...)
+				if after(rule, sys, block...); !slices.Equal(numbers(twin), numbers(rule)) || twin.Last != rule.Last {
+					t.Fatalf("%s with %d parameters: the twin believes %v, and the rule %v", spec, n, numbers(twin), numbers(rule))
+				}
+			}
+		}
+	}
+}
