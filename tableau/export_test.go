@@ -66,8 +66,10 @@ func TestSGDOnTheExportFollowsTheMaxEntLearner(t *testing.T) {
 				if err := learner.Learn(language[(updates-1)%len(language):][:1]); err != nil {
 					t.Fatal(err)
 				}
-				for i, credit := range learner.(learn.Crediting).Credit() {
-					weights[2*i], weights[2*i+1] = max(0, weights[2*i]-DefaultRate*credit), max(0, weights[2*i+1]+DefaultRate*credit)
+				credit, _ := learner.(learn.Crediting).Credit()
+				for _, c := range credit {
+					i, step := c.Parameter, DefaultRate*c.Amount
+					weights[2*i], weights[2*i+1] = max(0, weights[2*i]-step), max(0, weights[2*i+1]+step)
 				}
 				if updates <= 10 || updates%50 == 0 {
 					got := fit(t, tableaux, Options{Method: SGD{Updates: updates, Order: Listed}})
