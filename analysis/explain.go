@@ -37,14 +37,12 @@ func Explain(sys *system.System, d system.Datum, belief *system.Product, mode sy
 	if err != nil {
 		return nil, err
 	}
-	e := &Explanation{Prior: make([]float64, len(credit)), Posterior: make([]float64, len(credit))}
+	e := &Explanation{Prior: make([]float64, len(belief.P))}
 	if e.Evidence, err = sys.Evidence(d); err != nil {
 		return nil, err
 	}
 	belief.Prior(e.Prior)
-	for i, prior := range e.Prior {
-		e.Posterior[i] = min(max(prior+credit[i], 0), 1)
-	}
+	e.Posterior = system.Posterior(e.Prior, credit)
 	always := sys.Legal().Forced()
 	settle(e.Prior, always)
 	if settle(e.Posterior, always); noise == 0 {

@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"iter"
-	"slices"
 	"sync/atomic"
 
 	"github.com/paramlearn/paramlearn/learn"
@@ -65,10 +64,7 @@ func (w *worker) step(l learn.Learner) (Step, error) {
 	}
 	if crediting, ok := l.(learn.Crediting); ok {
 		if credit, ok := crediting.Credit(); ok {
-			step.Posterior = slices.Clone(step.Before)
-			for _, c := range credit {
-				step.Posterior[c.Parameter] = min(max(step.Before[c.Parameter]+c.Amount, 0), 1)
-			}
+			step.Posterior = system.Posterior(step.Before, credit)
 		}
 	}
 	return step, nil

@@ -2,6 +2,7 @@ package system
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
 )
@@ -49,6 +50,19 @@ func (s *System) NewProduct() *Product {
 // Parameter is 1: posterior less prior. Blame is negative.
 type Credit = diagram.Shift
 
+// Posterior returns a copy of a prior with a datum's credit added.
+func Posterior(prior []float64, credit []Credit) []float64 {
+	posterior := slices.Clone(prior)
+	addShifts(posterior, credit)
+	return posterior
+}
+
+func addShifts(probabilities []float64, shifts []diagram.Shift) {
+	for _, s := range shifts {
+		probabilities[s.Parameter] = min(max(probabilities[s.Parameter]+s.Amount, 0), 1)
+	}
+}
+
 // Credit returns the credit or blame of each parameter that a datum bears on.
 // The others have none. The slice lasts until the next call of Credit.
 func (b *Product) Credit(l *Likelihood, d Datum) ([]Credit, error) {
@@ -74,9 +88,7 @@ func (b *Product) Credit(l *Likelihood, d Datum) ([]Credit, error) {
 // Prior implements [Belief]. It is P itself when every grammar is legal.
 func (b *Product) Prior(prior []float64) {
 	copy(prior, b.P)
-	for _, shift := range b.system.legality.prior.Shifts(&b.chances, &b.checking) {
-		prior[shift.Parameter] = min(max(prior[shift.Parameter]+shift.Amount, 0), 1)
-	}
+	addShifts(prior, b.system.legality.prior.Shifts(&b.chances, &b.checking))
 }
 
 // Expect implements [Belief].

@@ -124,10 +124,7 @@ func TestCreditEqualsBruteForce(t *testing.T) {
 		for d := range system.Datum(c.Len()) {
 			l := c.L(d, mode, noise)
 			want := c.Marginals(belief.P, l)
-			posterior := slices.Clone(prior)
-			for _, credit := range must(belief.Credit(likelihood, d)) {
-				posterior[credit.Parameter] += credit.Amount
-			}
+			posterior := system.Posterior(prior, must(belief.Credit(likelihood, d)))
 			if !slices.EqualFunc(posterior, want, near) {
 				t.Errorf("datum %d: the posterior is %v, want %v", d, posterior, want)
 			}

@@ -140,7 +140,7 @@ func (s *System) random(count string, seed uint64) (drawn []Grammar, err error) 
 	most := int(min(s.Legal().Count(), MaxListed))
 	n, err := strconv.Atoi(count)
 	if err != nil || n < 1 || n > most {
-		return nil, fmt.Errorf("N in random:N is a whole number from 1 to %d", most)
+		return nil, fmt.Errorf("the N of random:N is a whole number from 1 to %d", most)
 	}
 	const stream = 0x7461726765747321 // apart from the streams of runs
 	random, uniform, seen := rand.New(rand.NewPCG(seed, stream)), s.NewProduct(), map[Grammar]bool{}
