@@ -2,34 +2,14 @@ package cli
 
 import (
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
-// amount writes a number with thousands marks, or roughly if it is vast or has a fraction.
-func amount(n float64) string {
-	if n >= 1e15 || n < 100 && n != math.Trunc(n) {
-		return fmt.Sprintf("%.3g", n)
-	}
-	digits := strconv.FormatFloat(n, 'f', 0, 64)
-	for at := len(digits) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
+func amount(n float64) string { return prose.Count(n) }
 
-// counted writes a number of things, as in "1 row" or "2,000 rows".
-func counted[N int | float64](n N, thing string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(thing, "datum"):
-		thing = strings.TrimSuffix(thing, "um") + "a"
-	default:
-		thing += "s"
-	}
-	return amount(float64(n)) + " " + thing
-}
+func counted[N int | float64](n N, thing string) string { return prose.Counted(n, thing) }
 
 // percent never rounds a share to all or to nothing.
 func percent(share float64) string {

@@ -15,13 +15,13 @@ func Share(x float64) string {
 	return strconv.FormatFloat(x, 'f', 3, 64)
 }
 
-// Count writes the nearest whole number with thousands marks, or roughly if it
-// is vast, and nothing for NaN.
+// Count writes the nearest whole number with thousands marks, and nothing for
+// NaN. A vast number, or a small one with a fraction, gets three digits.
 func Count[N int | float64](n N) string {
 	switch x := float64(n); {
 	case math.IsNaN(x):
 		return ""
-	case x >= 1e15:
+	case x >= 1e15, x < 100 && x != math.Trunc(x):
 		return strconv.FormatFloat(x, 'g', 3, 64)
 	}
 	digits := strconv.FormatFloat(math.Round(float64(n)), 'f', 0, 64)

@@ -8,10 +8,10 @@ import (
 
 func TestNumbers(t *testing.T) {
 	got := []string{
-		Count(999), Count(1234567), Count(999.5), Count(float64(1 << 63)), Count(math.NaN()),
+		Count(999), Count(1234567), Count(999.5), Count(12.54), Count(float64(1 << 63)), Count(math.NaN()),
 		Share(0.0626), Share(math.NaN()), Counted(1, "datum"), Counted(2, "datum"), Counted(2000, "row"),
 	}
-	want := []string{"999", "1,234,567", "1,000", "9.22e+18", "", "0.063", "", "1 datum", "2 data", "2,000 rows"}
+	want := []string{"999", "1,234,567", "1,000", "12.5", "9.22e+18", "", "0.063", "", "1 datum", "2 data", "2,000 rows"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -96,7 +96,7 @@ func TestNumbers(t *testing.T) {
 	wantText(t, rows(r.outcomesSection(), 1), `[["edl" "2" "0" "1" "0" "1"]]`)
 	wantText(t, rows(r.targetsSection(), 0),
 		`[["edl" "g10" "g00" "2" "0.000" "0.000" "" "0.050" "0.400"] ["edl" "g01" "" "2" "1.000" "0.500" "20" "0.850" "0.900"]]`)
-	wantText(t, rows(r.orderSection(), 1), `[["edl" "A" "0" "5" "" "0.750" "0.750"] ["edl" "a" "13" "18" "" "0.750" "0.500"]]`)
+	wantText(t, rows(r.orderSection(), 1), `[["edl" "A" "0" "5" "" "0.750" "0.750"] ["edl" "a" "12.5" "17.5" "" "0.750" "0.500"]]`)
 }
 
 func TestFiles(t *testing.T) {
