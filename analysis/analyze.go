@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -16,11 +15,13 @@ const (
 	maxListed          = 1 << 16 // legal grammars
 	maxListedBits      = 1 << 29 // legal grammars × groups of data
 	maxUnlistedTargets = 1000
-	maxNamed           = 1 << 23 // grammars in one kind of list, over all languages
+	maxNamed           = 1 << 22 // equivalents and supersets, over all languages
 	fewNamed           = 1024    // grammars in any other list
 	maxLandscapePairs  = 1 << 28
 	maxUnaskedChains   = 256 // legal grammars, with no targets given
 	maxChainPairs      = 1 << 24
+	maxComponent       = 4096    // grammars that the TLA can go back and forth among
+	maxChainWork       = 1 << 42 // targets × the cube of that
 	maxKeptChainPairs  = 1 << 22
 )
 
@@ -45,7 +46,7 @@ type Report struct {
 	Languages []*Language
 	// Targets are the languages asked about, or else Languages.
 	Targets []*Language
-	// Inputs has one for each of the system's.
+	// Inputs has one for each of the system's, or is nil if they are hidden.
 	Inputs []Input
 	// Landscapes has one for each target with any data, or is nil.
 	Landscapes []Landscape
@@ -102,6 +103,9 @@ func analyze(ctx context.Context, sys *system.System, options Options, listed bo
 			return nil, err
 		}
 	}
+	if slices.ContainsFunc(r.Languages, func(l *Language) bool { return l.Equivalents.cut() || l.Supersets.cut() || l.Subsets.cut() }) {
+		a.omit(`the rest of each vast list of grammars, which ends in "..." in languages.csv; the counts beside it are whole`)
+	}
 	return r, nil
 }
 
@@ -142,6 +146,9 @@ func (a analyst) weighData() error {
 }
 
 func (a analyst) findGaps() error {
+	if a.System.InputsHidden() {
+		return nil
+	}
 	a.Inputs = make([]Input, len(a.System.Inputs()))
 	return a.pool.each(len(a.Inputs), func(input int) error {
 		expressing, err := a.System.Expressing(input)
@@ -181,25 +188,6 @@ func (a analyst) surveyAll() error {
 	return a.solveChains(t)
 }
 
-// surveyTargets studies a system whose grammars cannot be listed.
-func (a analyst) surveyTargets() error {
-	a.omit("local maxima and the TLA's chain, which need a list of the %.4g legal grammars; simulate the TLA with 'run --learner tla'", a.System.Legal().Count())
-	targets := a.options.Targets
-	if len(targets) == 0 {
-		a.omit("each language's triggers, equivalents, supersets and smoothness; choose languages with --target, as in --target random:10")
-		return nil
-	}
-	a.Languages = make([]*Language, len(targets))
-	a.Targets = a.Languages
-	if err := a.pool.each(len(targets), func(i int) (err error) {
-		a.Languages[i], err = a.unlistedLanguage(targets[i])
-		return err
-	}); err != nil {
-		return err
-	}
-	return a.mapLandscapes(a.unlistedLandscape)
-}
-
 func (a analyst) mapLandscapes(landscape func(system.Grammar) (Landscape, error)) error {
 	spoken := slices.DeleteFunc(slices.Clone(a.Targets), func(l *Language) bool { return l.Size == 0 })
 	a.Landscapes = make([]Landscape, len(spoken))
@@ -207,34 +195,6 @@ func (a analyst) mapLandscapes(landscape func(system.Grammar) (Landscape, error)
 		a.Landscapes[i], err = landscape(spoken[i].Grammar)
 		return err
 	})
-}
-
-func (a analyst) solveChains(t *typology) error {
-	legal := len(t.grammars)
-	switch {
-	case len(a.options.Targets) == 0 && legal > maxUnaskedChains:
-		a.omit("the TLA's chain, which is for chosen targets in a system of over %d grammars; add --target", maxUnaskedChains)
-		return nil
-	case len(a.Targets) > maxChainPairs/legal:
-		a.omit("the TLA's chain, which is for at most %d targets in this system; take a sample with --target random:10", maxChainPairs/legal)
-		return nil
-	}
-	keep := len(a.Targets) <= maxKeptChainPairs/legal
-	chains := make([]Chain, len(a.Targets))
-	err := a.pool.each(len(chains), func(i int) (err error) {
-		if chains[i], err = t.chain(a.pool.ctx, a.Targets[i].Grammar); !keep {
-			chains[i].Fates = nil
-		}
-		return err
-	})
-	if errors.Is(err, errTangled) {
-		a.omit("the TLA's chain, since %v; simulate it with 'run --learner tla --order sample'", err)
-		return nil
-	}
-	if a.Chains = chains; !keep {
-		a.omit("the TLA's fate from each source (tla.csv), which is kept for at most %d targets in this system", maxKeptChainPairs/legal)
-	}
-	return err
 }
 
 func (a analyst) cover() error {

@@ -179,7 +179,7 @@ func TestWhatCannotBeListedIsCountedOrLeftOut(t *testing.T) {
 	if want := "i,1,9.223372037e+18,g1" + strings.Repeat("~", 63); !strings.Contains(string(files["data.csv"]), want) {
 		t.Errorf("data.csv is %s", files["data.csv"])
 	}
-	if files["tla.csv"] != nil || len(r.Omitted) != 1 || !strings.Contains(r.Omitted[0], "run --learner tla") {
+	if files["tla.csv"] != nil || len(r.Omitted) != 2 || !strings.Contains(r.Omitted[0], "run --learner tla") {
 		t.Errorf("left out: %q", r.Omitted)
 	}
 	// A grammar 16 flips away keeps the first parameter, and so the language, 3 times in 4.
@@ -188,6 +188,18 @@ func TestWhatCannotBeListedIsCountedOrLeftOut(t *testing.T) {
 	}
 	if _, err := analysis.Analyze(t.Context(), sys, analysis.Options{Targets: must(sys.Targets("random:1001", 1))}); err == nil {
 		t.Error("1,001 targets were not refused")
+	}
+}
+
+func TestVastListsAreCut(t *testing.T) {
+	r := must(analysis.Analyze(t.Context(), wide(t, 13), analysis.Options{Targets: []system.Grammar{0}}))
+	for _, l := range r.Languages {
+		if l.Equivalents.Count != 4096 || len(l.Equivalents.Named) != 128 || l.Undetermined != 1<<13-2 {
+			t.Fatalf("%g equivalents, %d of them named, that leave %b undetermined", l.Equivalents.Count, len(l.Equivalents.Named), l.Undetermined)
+		}
+	}
+	if len(r.Omitted) != 1 || !strings.Contains(r.Omitted[0], "vast list") {
+		t.Errorf("left out: %q", r.Omitted)
 	}
 }
 

@@ -57,7 +57,7 @@ func (r *Report) labels(grammars Grammars) string {
 	for i, g := range grammars.Named {
 		labels[i] = r.System.Label(g)
 	}
-	if grammars.Count > float64(len(labels)) {
+	if grammars.cut() {
 		labels = append(labels, "...")
 	}
 	return strings.Join(labels, " ")

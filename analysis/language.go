@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"context"
 	"iter"
 	"math/bits"
 	"slices"
@@ -17,6 +18,13 @@ type Language struct {
 	Gaps int
 	// Triggers has those of each parameter.
 	Triggers []Triggers
+	Relations
+	// Coverage is that of [Options.Corpus], if there is one.
+	Coverage Coverage
+}
+
+// Relations say how a language stands to those of other grammars.
+type Relations struct {
 	// Undetermined has a bit for each parameter on which Equivalents differ.
 	Undetermined system.Grammar
 	// Equivalents are the grammars with just this language, itself among them.
@@ -26,8 +34,6 @@ type Language struct {
 	// Invisible are the supersets that add data only for its gaps. No likelihood
 	// can tell them from it.
 	Invisible Grammars
-	// Coverage is that of [Options.Corpus], if there is one.
-	Coverage Coverage
 }
 
 // Triggers are a language's unambiguous triggers for a parameter: its data
@@ -56,9 +62,12 @@ func (l *Language) Untriggered() (parameters system.Grammar) {
 
 // Grammars is a number of grammars, and their list unless it is vast.
 type Grammars struct {
-	Count float64
+	Count float64          // NaN for subsets that are too intricate to find
 	Named []system.Grammar // all or some, in order of label
 }
+
+// cut reports whether some of the grammars are not named.
+func (s Grammars) cut() bool { return s.Count > float64(len(s.Named)) }
 
 func (s *Grammars) add(most int, count float64, grammars ...system.Grammar) {
 	s.Count += count
@@ -98,9 +107,22 @@ func (t *typology) languages(p pool) ([]*Language, error) {
 	}); err != nil {
 		return nil, err
 	}
-	most := maxNamed / len(languages)
-	for i := range languages {
-		l := languages[i]
+	// Lists are cut short only if they would be vast in all.
+	whole, err := t.relate(p.ctx, languages, expressed, len(languages))
+	if err == nil && !whole {
+		_, err = t.relate(p.ctx, languages, expressed, maxNamed/4/len(languages))
+	}
+	return languages, err
+}
+
+// relate fills in how the languages stand to one another, with at most so many
+// grammars in a list. It gives up if they come to over maxNamed.
+func (t *typology) relate(ctx context.Context, languages []*Language, expressed []bitset, most int) (whole bool, err error) {
+	for _, l := range languages {
+		l.Relations = Relations{}
+	}
+	named := 0
+	for i, l := range languages {
 		if l.Equivalents.Count > 0 {
 			continue // an earlier equivalent has filled it in
 		}
@@ -117,6 +139,9 @@ func (t *typology) languages(p pool) ([]*Language, error) {
 				l.Invisible.add(most, 1, t.grammars[j])
 			}
 		}
+		if named += len(equivalents) * (len(l.Equivalents.Named) + len(l.Supersets.Named)); named > maxNamed || ctx.Err() != nil {
+			return false, ctx.Err()
+		}
 		for _, j := range equivalents {
 			same := languages[j]
 			same.Equivalents, same.Undetermined, same.Supersets, same.Invisible = l.Equivalents, l.Undetermined, l.Supersets, l.Invisible
@@ -124,14 +149,11 @@ func (t *typology) languages(p pool) ([]*Language, error) {
 		for _, j := range supersets {
 			languages[j].Subsets.add(most, l.Equivalents.Count, l.Equivalents.Named...)
 		}
-		if err := p.ctx.Err(); err != nil {
-			return nil, err
-		}
 	}
 	for _, l := range languages {
 		slices.SortFunc(l.Subsets.Named, system.Grammar.Compare)
 	}
-	return languages, nil
+	return true, nil
 }
 
 // covering returns the grammars that have all the data of one.

@@ -2,14 +2,11 @@ package analysis
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 )
 
-// maxComponent bounds the states that are solved for together.
-const maxComponent = 4096
-
-var errTangled = fmt.Errorf("over %d grammars all lead to one another", maxComponent)
+var errTangled = errors.New("too many grammars all lead to one another")
 
 // A move is a step of a Markov chain to another state. Otherwise the chain stays put.
 type move struct {
@@ -25,9 +22,9 @@ type ending struct {
 
 // absorb solves a chain that succeeds by reaching a goal, which has no moves.
 // It is a direct solution: iteration crawls where a set of states barely leaks.
-func absorb(ctx context.Context, moves [][]move, goal func(int) bool) ([]ending, error) {
+func absorb(ctx context.Context, moves [][]move, mostTogether int, goal func(int) bool) ([]ending, error) {
 	all := components(moves)
-	if slices.ContainsFunc(all, func(states []int) bool { return len(states) > maxComponent }) {
+	if slices.ContainsFunc(all, func(states []int) bool { return len(states) > mostTogether }) {
 		return nil, errTangled
 	}
 	ends := make([]ending, len(moves))

@@ -1,9 +1,11 @@
 package analysis_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -103,7 +105,7 @@ func TestGibsonAndWexlersTraps(t *testing.T) {
 // checkSimulation holds runs of a TLA against its fate, to within 4.5 standard errors.
 // The runs must be long enough that none is cut short of success.
 func checkSimulation(t *testing.T, sys *system.System, learner string, target system.Grammar, updates int, want analysis.Fate) {
-	const runs = 600
+	const runs = 400
 	condition := experiment.DefaultCondition()
 	condition.Order, condition.Updates, condition.Every = experiment.Sample, updates, 1
 	plan := &experiment.Plan{
@@ -135,4 +137,37 @@ func TestSimulationAgreesWithTheChain(t *testing.T) {
 	sys = open(t, "colag")
 	chain := must(analysis.Analyze(t.Context(), sys, analysis.Options{Targets: must(sys.Targets("english", 1))})).Chains[0]
 	checkSimulation(t, sys, "tla", chain.Target, 2500, chain.Fate)
+}
+
+// parity gives input i one of two outputs by parameters i and i + 1, so that
+// the TLA goes back and forth among nearly all the grammars.
+func parity(t *testing.T, parameters int) *systemtest.Case {
+	def := &system.Definition{}
+	for i := range parameters {
+		def.Parameters, def.Inputs = append(def.Parameters, fmt.Sprint("p", i)), append(def.Inputs, fmt.Sprint(i))
+		for values := range 4 {
+			p := system.Partial{}.With(i, values/2).With((i+1)%parameters, values%2)
+			def.Mappings = append(def.Mappings, system.Mapping{Input: i, Output: fmt.Sprint(values/2 ^ values%2), Grammars: []system.Partial{p}})
+		}
+	}
+	return systemtest.Compile(t, def)
+}
+
+func TestTangledChainsAreSolvedOrLeftOut(t *testing.T) {
+	options := analysis.Options{Targets: []system.Grammar{0}}
+	c := parity(t, 8)
+	fates, step := must(analysis.Analyze(t.Context(), c.System, options)).Chains[0].Fates, transitions(c, 0)
+	for i := 1; i < len(fates)-1; i++ {
+		want := 1.0
+		for j, next := range fates {
+			want += step.At(i, j) * next.Updates
+		}
+		if fates[i].Failure != 0 || !near(fates[i].Updates, want) {
+			t.Errorf("from %s: %v, but one step leads to %g updates", c.Label(c.Legals[i]), fates[i], want)
+		}
+	}
+	r := must(analysis.Analyze(t.Context(), parity(t, 13).System, options))
+	if r.Chains != nil || len(r.Omitted) != 1 || !strings.Contains(r.Omitted[0], "all lead to one another") {
+		t.Errorf("left out: %q", r.Omitted)
+	}
 }

@@ -1,11 +1,46 @@
 package analysis
 
 import (
+	"errors"
 	"iter"
+	"math"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/diagram"
 	"github.com/paramlearn/paramlearn/system"
 )
+
+// surveyTargets studies a system whose grammars cannot be listed.
+func (a analyst) surveyTargets() error {
+	a.omit("local maxima and the TLA's chain, which need a list of the %.4g legal grammars; simulate the TLA with 'run --learner tla'", a.System.Legal().Count())
+	targets := a.options.Targets
+	if len(targets) == 0 {
+		a.omit("each language's triggers, equivalents, supersets and smoothness; choose languages with --target, as in --target random:10")
+		return nil
+	}
+	a.Languages = make([]*Language, len(targets))
+	a.Targets = a.Languages
+	if err := a.pool.each(len(targets), func(i int) (err error) {
+		a.Languages[i], err = a.unlistedLanguage(targets[i])
+		return err
+	}); errors.Is(err, diagram.ErrTooLarge) {
+		a.Languages, a.Targets = nil, nil
+		a.omit("the targets, since %v; show inputs (--inputs shown), or let each input touch fewer parameters", err)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	// Subsets are the first thing to outgrow a diagram, so they are tried apart.
+	if err := a.pool.each(len(targets), func(i int) error { return a.findSubsets(a.Languages[i]) }); errors.Is(err, diagram.ErrTooLarge) {
+		for _, l := range a.Languages {
+			l.Subsets = Grammars{Count: math.NaN()}
+		}
+		a.omit("the targets' subsets, since %v", err)
+	} else if err != nil {
+		return err
+	}
+	return a.mapLandscapes(a.unlistedLandscape)
+}
 
 // groupsOf yields the groups of data that a grammar has.
 func (r *Report) groupsOf(g system.Grammar) iter.Seq[int] {
@@ -18,7 +53,7 @@ func (r *Report) groupsOf(g system.Grammar) iter.Seq[int] {
 	}
 }
 
-// unlistedLanguage describes a language through diagrams alone.
+// unlistedLanguage describes a language, but for its subsets, through diagrams alone.
 func (r *Report) unlistedLanguage(g system.Grammar) (*Language, error) {
 	sys := r.System
 	l, expressed := describe(sys, g, r.groups, r.groupsOf(g))
@@ -26,22 +61,15 @@ func (r *Report) unlistedLanguage(g system.Grammar) (*Language, error) {
 	if err != nil {
 		return nil, err
 	}
-	proper := func(related func(system.Grammar) (system.Set, error)) (system.Set, error) {
-		set, err := related(g)
-		if err != nil {
-			return set, err
-		}
-		return set.Without(equivalents)
-	}
-	supersets, err := proper(sys.Covering)
+	covering, err := sys.Covering(g)
 	if err != nil {
 		return nil, err
 	}
-	subsets, err := proper(r.within)
+	supersets, err := covering.Without(equivalents)
 	if err != nil {
 		return nil, err
 	}
-	l.Equivalents, l.Supersets, l.Subsets = name(equivalents), name(supersets), name(subsets)
+	l.Equivalents, l.Supersets = name(equivalents), name(supersets)
 	l.Undetermined = (1<<len(sys.Parameters()) - 1) &^ equivalents.Forced().Decided
 	if l.Gaps == 0 {
 		return l, nil
@@ -59,6 +87,22 @@ func (r *Report) unlistedLanguage(g system.Grammar) (*Language, error) {
 	return l, err
 }
 
+func (r *Report) findSubsets(l *Language) error {
+	within, err := r.within(l.Grammar)
+	if err != nil {
+		return err
+	}
+	covering, err := r.System.Covering(l.Grammar)
+	if err != nil {
+		return err
+	}
+	subsets, err := within.Without(covering)
+	if err == nil {
+		l.Subsets = name(subsets)
+	}
+	return err
+}
+
 // within returns the grammars that have only data of g. To say only what they
 // lack would fix no parameter, and make a vast diagram. But for an input that
 // every grammar expresses they must have one of g's outputs, which fixes most.
@@ -72,7 +116,7 @@ func (r *Report) within(g system.Grammar) (system.Set, error) {
 			continue
 		}
 		for _, input := range group.inputs {
-			if r.Inputs[input].Gaps == 0 {
+			if r.Inputs != nil && r.Inputs[input].Gaps == 0 {
 				outputs[input] = append(outputs[input], group.example)
 			}
 		}

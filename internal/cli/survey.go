@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -89,6 +90,8 @@ func (s survey) label(g system.Grammar) string {
 func some(items []string, count float64) string {
 	items = items[:min(len(items), surveyItems)]
 	switch more := count - float64(len(items)); {
+	case math.IsNaN(count):
+		return "not found"
 	case count == 0:
 		return "none"
 	case more > 0:
