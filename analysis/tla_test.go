@@ -140,7 +140,7 @@ func TestSimulationAgreesWithTheChain(t *testing.T) {
 }
 
 // parity gives input i one of two outputs by parameters i and i + 1, so that
-// the TLA goes back and forth among nearly all the grammars.
+// the TLA goes back and forth among many grammars.
 func parity(t *testing.T, parameters int) *systemtest.Case {
 	def := &system.Definition{}
 	for i := range parameters {
@@ -166,7 +166,7 @@ func TestTangledChainsAreSolvedOrLeftOut(t *testing.T) {
 			t.Errorf("from %s: %v, but one step leads to %g updates", c.Label(c.Legals[i]), fates[i], want)
 		}
 	}
-	r := must(analysis.Analyze(t.Context(), parity(t, 13).System, options))
+	r := must(analysis.Analyze(t.Context(), parity(t, 14).System, options))
 	if r.Chains != nil || len(r.Omitted) != 1 || !strings.Contains(r.Omitted[0], "all lead to one another") {
 		t.Errorf("left out: %q", r.Omitted)
 	}
