@@ -47,3 +47,9 @@ func logSpaced(last int) []int {
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// Checkpoints returns how often a run is measured, given the updates in an epoch.
+func (p *Plan) Checkpoints(c Condition, epoch int) (int, error) {
+	updates, err := p.checkpoints(c, epoch)
+	return len(updates), err
+}

@@ -152,7 +152,7 @@ func (p *Plan) Check() error {
 			return &SettingError{"learner", fmt.Errorf("%q: %w", l.Label, err)}
 		}
 	}
-	return nil
+	return p.checkSize()
 }
 
 func (p *Plan) checkCondition(c Condition) error {

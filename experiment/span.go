@@ -1,5 +1,7 @@
 package experiment
 
+import "errors"
+
 // A Span is a unit of work: the runs First to Last, of every learner, on one
 // target under one condition.
 type Span struct {
@@ -11,33 +13,49 @@ type Span struct {
 // depends only on the plan and on how many shards will share it, and no result
 // depends on the cut.
 func (p *Plan) Spans(shards int) (spans []Span) {
-	const (
-		perShard    = 256     // enough spans to keep all cores and shards evenly busy
-		mostUpdates = 1 << 26 // an interruption loses at most seconds
-		mostRows    = 1 << 13 // memory stays flat
-		usualEpoch  = 1000    // only a guess is needed
-	)
-	targets := max(1, len(p.Targets))
-	even := ceilDiv(len(p.Conditions)*targets*p.Runs, perShard*shards)
 	for condition, c := range p.Conditions {
-		updates, rows := c.Updates, 1
-		if c.Epochs > 0 {
-			updates = c.Epochs * usualEpoch
-		}
-		if p.Trace && c.Every > 0 {
-			rows += updates / c.Every
-		} else if p.Trace {
-			rows += 100
-		}
-		size := max(1, min(even, mostUpdates/len(p.Learners)/updates, mostRows/len(p.Learners)/rows))
-		pieces := ceilDiv(p.Runs, size)
-		for target := range targets {
+		pieces := p.pieces(c, shards)
+		for target := range max(1, len(p.Targets)) {
 			for piece := range pieces {
 				spans = append(spans, Span{condition, target, 1 + piece*p.Runs/pieces, (piece + 1) * p.Runs / pieces})
 			}
 		}
 	}
 	return spans
+}
+
+// maxSpans keeps the list of spans within memory.
+const maxSpans = 1 << 24
+
+func (p *Plan) checkSize() error {
+	spans := 0
+	for _, c := range p.Conditions {
+		if spans += max(1, len(p.Targets)) * p.pieces(c, 1); spans > maxSpans {
+			return &SettingError{"runs", errors.New("is too many for one experiment with these targets, conditions and updates; ask for fewer, or split it")}
+		}
+	}
+	return nil
+}
+
+// pieces is how many spans the runs on one target make.
+func (p *Plan) pieces(c Condition, shards int) int {
+	const (
+		perShard    = 256     // enough spans to keep all cores and shards evenly busy
+		mostUpdates = 1 << 26 // an interruption loses at most seconds
+		mostRows    = 1 << 13 // memory stays flat
+		usualEpoch  = 1000    // only a guess is needed
+	)
+	even := ceilDiv(len(p.Conditions)*max(1, len(p.Targets))*p.Runs, perShard*shards)
+	updates, rows := c.Updates, 1
+	if c.Epochs > 0 {
+		updates = c.Epochs * usualEpoch
+	}
+	if p.Trace && c.Every > 0 {
+		rows += updates / c.Every
+	} else if p.Trace {
+		rows += 100
+	}
+	return ceilDiv(p.Runs, max(1, min(even, mostUpdates/len(p.Learners)/updates, mostRows/len(p.Learners)/rows)))
 }
 
 // ShardOf returns which shard, counted from 1, does the span with an index.

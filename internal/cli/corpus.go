@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -20,6 +21,7 @@ type corpusFlags struct {
 	path      string
 	options   corpus.Options
 	unmatched string
+	keep      io.Writer // unless nil, gets the file's bytes as they are read
 }
 
 func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
@@ -52,6 +54,9 @@ func (f *corpusFlags) read(cmd *cobra.Command, sys *system.System) (*corpus.Corp
 		}
 		defer file.Close()
 		name, in = f.path, file
+	}
+	if f.keep != nil {
+		in = io.TeeReader(in, f.keep)
 	}
 	c, err := corpus.Read(name, in, sys, f.options)
 	if err != nil {

@@ -65,7 +65,7 @@ how fast, and why.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newRun(), newSystems(), newTable(), newExplain(), newAnalyze(), newFit(), newPredict(), newReport(), newReproduce())
+	root.AddCommand(newRun(), newMerge(), newSubmit(), newSystems(), newTable(), newExplain(), newAnalyze(), newFit(), newPredict(), newReport(), newReproduce())
 	return root
 }
 

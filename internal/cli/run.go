@@ -1,82 +1,119 @@
 package cli
 
 import (
-	"bytes"
-	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/paramlearn/paramlearn/corpus"
 	"github.com/paramlearn/paramlearn/experiment"
-	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/settings"
-	"github.com/paramlearn/paramlearn/system/load"
+	"github.com/paramlearn/paramlearn/learn"
 )
 
 func newRun() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "run SYSTEM",
-		Short:   "Run learners on target languages",
-		Example: "  paramlearn run cls3",
-		Args:    oneSystem,
+		Use:   "run SYSTEM|FILE.toml",
+		Short: "Run learners on target languages",
+		Long: `Run each learner on each target language, and print how often and how soon it
+learns that language. With --out, also write every run, the learning curves and
+a report. If that is interrupted, the same command goes on from where it was.
+
+SYSTEM is a built-in name, a Starlark script, a table, or - for standard input.
+An experiment file has a key system and one for any flag, and there a list
+sweeps a setting. Flags override the file.
+
+Learners, with their settings and defaults:
+` + learnerHelp(),
+		Example: `  paramlearn run cls3
+  paramlearn run cls3 --learner edl --target g011 --steps 5
+  paramlearn run colag --learner npl,edl:rate=0.1 --target english,japanese --noise 0.05
+  paramlearn run mine.star --corpus speech.csv
+  paramlearn run study.toml --dry-run
+  paramlearn run study.toml --out results`,
+		Args: oneSystem,
+		RunE: withSettings(run),
 	}
-	addSettingFlags(cmd, "out", "jobs")
+	addResultFlags(cmd)
+	addSettingFlags(cmd, "out", "no-report", "dry-run", "shard", "steps", "jobs")
 	addFormatFlag(cmd, formatText)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		err := run(cmd, args[0])
-		if _, misuse := errors.AsType[settings.Error](err); misuse {
-			return usage(err)
-		}
-		return err
-	}
 	return cmd
 }
 
-func run(cmd *cobra.Command, name string) error {
-	s, err := flagSettings(cmd)
-	if err != nil {
-		return err
+func learnerHelp() string {
+	var lines []string
+	for _, l := range learn.Builtins() {
+		lines = append(lines, fmt.Sprintf("  %-7s %s\n%10s%s", l.Name, l.About, "", strings.Join(l.Settings, " ")))
 	}
-	sys, _, err := loadSystem(cmd, name, load.Options{Inputs: s.Text("inputs"), Parameters: s.List("parameters"), Jobs: s.Int("jobs")})
-	if err != nil {
-		return err
-	}
-	flags := corpusFlags{path: s.Text("corpus"), options: corpus.Options{Count: s.Text("count"), Columns: s.List("columns")}, unmatched: s.Text("unmatched")}
-	attested, err := flags.read(cmd, sys)
-	if err != nil {
-		return err
-	}
-	var heard *experiment.Corpus
-	if attested != nil {
-		heard = &experiment.Corpus{Data: attested.Data, Counts: attested.Counts}
-	}
-	plan, _, err := s.Plan(sys, heard)
-	if err != nil {
-		return err
-	}
-	var runs, curves, trace, total bytes.Buffer
-	tables, summary := experiment.NewTables(plan, &runs, &curves, &trace), experiment.NewSummary(plan)
-	err = experiment.Execute(cmd.Context(), plan, plan.Spans(1), experiment.Options{Jobs: s.Int("jobs")}, func(b *experiment.Batch) error {
-		if summary.Add(b); !s.Given("out") {
-			return nil
-		}
-		return tables.Add(b)
-	})
-	if err = errors.Join(s.Locate(err), tables.Flush(), summary.WriteCSV(&total)); err != nil {
-		return err
-	}
-	if s.Given("out") {
-		files := outdir.Files{"summary.csv": total.Bytes(), "runs.csv": runs.Bytes(), "curves.csv": curves.Bytes()}
-		if plan.Trace {
-			files["trace.csv"] = trace.Bytes()
-		}
-		if err := outdir.Add(s.Text("out"), files); err != nil {
-			return err
-		}
-		if err := writeReport(cmd, s.Text("out")); err != nil {
-			return err
-		}
-	}
-	_, err = total.WriteTo(cmd.OutOrStdout())
-	return err
+	return strings.Join(lines, "\n")
 }
+
+func run(cmd *cobra.Command, argument string) error {
+	s, err := readSettings(cmd, argument)
+	if err != nil {
+		return err
+	}
+	if err := checkRunFlags(cmd, s); err != nil {
+		return err
+	}
+	st, err := loadStudy(cmd, s)
+	switch {
+	case err != nil:
+		return err
+	case s.On("dry-run"):
+		return s.Locate(st.printCost())
+	case s.Given("steps"):
+		return s.Locate(st.printSteps())
+	case !s.Given("out"):
+		return s.Locate(st.runInMemory())
+	}
+	folder, err := st.open()
+	if err != nil {
+		return err
+	}
+	shard, of := s.Shard()
+	if of == 0 {
+		return st.finish(folder)
+	}
+	bar := newProgressBar(cmd, "Running")
+	err = folder.RunShard(cmd.Context(), shard, of, experiment.Options{Jobs: st.jobs(), Progress: bar.update})
+	if bar.close(); err != nil {
+		return st.resumable(err)
+	}
+	st.say("Shard %d/%d is done. When all are, join them with: paramlearn merge %s", shard, of, s.Text("out"))
+	return nil
+}
+
+// checkRunFlags refuses a flag that would do nothing.
+func checkRunFlags(cmd *cobra.Command, s settings.Settings) error {
+	switch asFlag := cmd.Flags().Changed; {
+	case s.On("dry-run"):
+	case s.Given("steps") && (asFlag("out") || asFlag("shard")):
+		return s.Fault("steps", "only prints; leave out --out and --shard, and use --trace --every 1 to write each update to a file")
+	case s.Given("shard") && !s.Given("out"):
+		return s.Fault("shard", "needs --out, the folder that all the shards share")
+	case s.On("trace") && asFlag("trace") && !s.Given("out"):
+		return s.Fault("trace", "writes trace.csv, and so needs --out; to print one run, use --steps")
+	}
+	return nil
+}
+
+func (st *study) runInMemory() error {
+	summary, bar := experiment.NewSummary(st.Plan), newProgressBar(st.cmd, "Running")
+	options := experiment.Options{Jobs: st.jobs(), Progress: bar.update, NoCurves: true}
+	st.Plan.Trace = false // nothing would show it
+	err := experiment.Execute(st.cmd.Context(), st.Plan, st.Plan.Spans(1), options, func(b *experiment.Batch) error {
+		summary.Add(b)
+		return nil
+	})
+	if bar.close(); err != nil {
+		return err
+	}
+	if err := st.print(st.describe(summary)); err != nil || st.format() == formatCSV {
+		return err
+	}
+	st.say("\nAdd --out DIR for every run, the learning curves and a report.")
+	return nil
+}
+
+func (st *study) format() format { return format(st.settings.Text("format")) }

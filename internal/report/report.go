@@ -96,7 +96,7 @@ func title(settings []byte) string {
 	if toml.Unmarshal(settings, &experiment) != nil || experiment.System == "" {
 		return "Learning results"
 	}
-	return "Learning " + experiment.System
+	return "Learning " + filepath.Base(experiment.System)
 }
 
 func (r *results) lead() string {

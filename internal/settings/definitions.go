@@ -61,6 +61,7 @@ func Definitions() []Definition {
 	return []Definition{
 		{Name: formatKey, Role: Record, tidy: knownFormat},
 		{Name: "paramlearn_version", Role: Record},
+		{Name: sealKey, Role: Record},
 		{Name: "system", Kind: Path},
 		{Name: "system_hash", Role: Record},
 		{Name: "system_sha256", Role: Record},
@@ -112,7 +113,7 @@ func Definitions() []Definition {
 
 // Limits on settings.
 const (
-	MaxShards = 10_000
+	MaxShards = 1000 // as many as a Slurm array has, by default
 	maxSteps  = 100_000
 	maxJobs   = 4096
 )
@@ -230,6 +231,7 @@ func toFloat(text string) float64 {
 const (
 	Format    = 1
 	formatKey = "format_version"
+	sealKey   = "settings_hash"
 )
 
 func knownFormat(text string) (string, error) {

@@ -91,3 +91,9 @@ func cross[T any](things []T, texts []string, extend func(T, string) T) (crossed
 	}
 	return crossed
 }
+
+func isLearnerSetting(name string) bool {
+	return slices.ContainsFunc(learn.Builtins(), func(d learn.Description) bool {
+		return slices.ContainsFunc(d.Settings, func(setting string) bool { return strings.HasPrefix(setting, name+"=") })
+	})
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/analysis"
+	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+const learnedHeading = "Grammars learned, with the shares of the corpus that they cover:\n"
+
+// writeLearned shows the commonest grammars learned from a corpus, beside the
+// best that any could do. It returns them all, for learned.csv.
+func (st *study) writeLearned(out io.Writer, summary *experiment.Summary) tabular.Table {
+	const most = 5 // for each learner
+	sys := st.Plan.System
+	all := tabular.Table{Header: append([]string{"learner", "learned", "runs", "share", "types", "tokens"}, st.Plan.Swept...)}
+	shown := tabular.Table{Header: slices.Concat([]string{"learner"}, st.sweptConditions(), []string{"learned", "runs", "types", "tokens"})}
+	coverage, err := st.coverageOfLearned(summary)
+	if err != nil {
+		st.say("The coverage of the grammars learned is not known: %v", err)
+		return all
+	}
+	for i := range summary.Rows {
+		t := &summary.Rows[i]
+		rest, name := t.Runs, st.rowName(t, st.Plan.Swept)
+		show := func(cells ...tabular.Cell) {
+			shown.Rows = append(shown.Rows, append(st.rowName(t, st.sweptConditions()), cells...))
+		}
+		for rank, g := range t.Commonest() {
+			runs, covered := t.Learned[g], coverage[g]
+			all.Rows = append(all.Rows, append([]tabular.Cell{
+				name[0], tabular.Text(sys.Label(g)), tabular.Int(runs), tabular.Number(float64(runs) / float64(t.Runs)),
+				tabular.Number(covered.Types), tabular.Number(covered.Tokens),
+			}, name[1:]...))
+			if rank < most {
+				show(tabular.Text(named(sys, g)), tabular.Int(runs), tabular.Text(percent(covered.Types)), tabular.Text(percent(covered.Tokens)))
+				rest -= runs
+			}
+		}
+		if rest > 0 {
+			show(tabular.Text(counted(len(t.Learned)-most, "other")), tabular.Int(rest))
+		}
+	}
+	fmt.Fprint(out, "\n", learnedHeading, "\n")
+	_ = shown.WriteText(out)
+	if ofTypes, ofTokens, err := analysis.BestCoverage(sys, st.corpus); err != nil {
+		fmt.Fprintf(out, "\nThe best coverage is not known: %v\n", err)
+	} else {
+		fmt.Fprintf(out, "\nThe best that any grammar covers is %s of the types (%s) and %s of the tokens (%s).\n",
+			percent(ofTypes.Types), sys.Label(ofTypes.Grammar), percent(ofTokens.Tokens), sys.Label(ofTokens.Grammar))
+	}
+	return all
+}
+
+func (st *study) coverageOfLearned(summary *experiment.Summary) (map[system.Grammar]analysis.Coverage, error) {
+	coverage := map[system.Grammar]analysis.Coverage{}
+	for i := range summary.Rows {
+		for g := range summary.Rows[i].Learned {
+			coverage[g] = analysis.Coverage{}
+		}
+	}
+	list, err := analysis.Cover(st.Plan.System, st.corpus, slices.Collect(maps.Keys(coverage))...)
+	for _, covered := range list {
+		coverage[covered.Grammar] = covered
+	}
+	return coverage, err
+}
+
+// named is a grammar's label, with any names that the system gives it.
+func named(sys *system.System, g system.Grammar) string {
+	byName := sys.Names()
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(byName)), func(name string) bool { return byName[name] != g })
+	if len(names) == 0 {
+		return sys.Label(g)
+	}
+	return tabular.Printable(sys.Label(g) + " (" + strings.Join(names, ", ") + ")")
+}

@@ -1,0 +1,172 @@
+package results
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// encoding changes whenever appendBatch does, so that older journals are not trusted.
+const encoding = 1
+
+// appendBatch encodes what a batch holds beyond its span. Numbers keep every bit.
+func appendBatch(to []byte, b *experiment.Batch) []byte {
+	for i := range b.Results {
+		r := &b.Results[i]
+		to = binary.AppendUvarint(to, uint64(r.Learned))
+		to = appendInts(to, r.Updates, r.ConvergedAt, r.IdentifiedAt, r.Impossible, int(r.Outcome), len(r.Trace))
+		to = appendInts(to, r.SetAt...)
+		to = appendBelief(to, &r.Measures, r.Prior)
+		for j := range r.Trace {
+			s := &r.Trace[j]
+			to = appendBelief(appendInts(to, s.Update), &s.Measures, s.Prior)
+		}
+	}
+	updates := b.Curves[0].Updates // the same for every learner
+	to = appendInts(appendInts(to, len(updates)), updates...)
+	for _, c := range b.Curves {
+		to = appendInts(appendInts(to, c.Converged...), c.Identified...)
+		for _, sums := range c.Sums {
+			to = appendSums(appendInts(to, len(sums)), sums)
+		}
+	}
+	return to
+}
+
+// appendInts takes numbers from -1 up, since -1 stands for never.
+func appendInts[N int | int32](to []byte, ns ...N) []byte {
+	for _, n := range ns {
+		to = binary.AppendUvarint(to, uint64(n+1))
+	}
+	return to
+}
+
+// extend returns to with n more words, and those words.
+func extend(to []byte, n int) (all, added []byte) {
+	all = slices.Grow(to, 8*n)[:len(to)+8*n]
+	return all, all[len(to):]
+}
+
+func appendBelief(to []byte, m *experiment.Measures, prior []float64) []byte {
+	to, words := extend(to, 4+len(prior))
+	for i, x := range [...]float64{m.Accuracy, m.PLanguage, m.Weighted, m.Withheld} {
+		binary.LittleEndian.PutUint64(words[8*i:], math.Float64bits(x))
+	}
+	for i, p := range prior {
+		binary.LittleEndian.PutUint64(words[32+8*i:], math.Float64bits(p))
+	}
+	return to
+}
+
+func appendSums(to []byte, sums []experiment.Sum) []byte {
+	to, words := extend(to, 2*len(sums))
+	for i := range sums {
+		pair := words[16*i:][:16]
+		binary.LittleEndian.PutUint64(pair, sums[i][0])
+		binary.LittleEndian.PutUint64(pair[8:], sums[i][1])
+	}
+	return to
+}
+
+// A decoder yields zeros once it has met a fault.
+type decoder struct {
+	rest   []byte
+	failed bool
+}
+
+func decodeBatch(encoded []byte, p *experiment.Plan, span experiment.Span) (*experiment.Batch, error) {
+	d := &decoder{rest: encoded}
+	runs, learners, n := span.Last-span.First+1, len(p.Learners), len(p.System.Parameters())
+	b := &experiment.Batch{Span: span, Results: make([]experiment.Result, runs*learners)}
+	priors, setAts := make([]float64, n*len(b.Results)), make([]int, n*len(b.Results))
+	for i := range b.Results {
+		r := &b.Results[i]
+		r.Condition, r.Target, r.Run, r.Learner = span.Condition, span.Target, span.First+i/learners, i%learners
+		r.Prior, r.SetAt = priors[i*n:][:n:n], setAts[i*n:][:n:n]
+		d.result(r)
+	}
+	updates := readInts(d, make([]int, d.upTo(len(d.rest))))
+	for learner := range learners {
+		c := &experiment.Curve{Condition: span.Condition, Target: span.Target, Learner: learner, Runs: runs, Updates: updates}
+		c.Converged, c.Identified = readInts(d, make([]int32, len(updates))), readInts(d, make([]int32, len(updates)))
+		for series := range c.Sums {
+			if d.upTo(len(updates)) > 0 {
+				c.Sums[series] = make([]experiment.Sum, len(updates))
+			}
+			for i := range c.Sums[series] {
+				c.Sums[series][i] = experiment.Sum{d.word(), d.word()}
+			}
+		}
+		b.Curves = append(b.Curves, c)
+	}
+	if d.failed || len(d.rest) > 0 {
+		return nil, errors.New("a record does not fit the plan")
+	}
+	return b, nil
+}
+
+func (d *decoder) result(r *experiment.Result) {
+	r.Learned = system.Grammar(d.uvarint())
+	r.Updates, r.ConvergedAt, r.IdentifiedAt, r.Impossible = d.int(), d.int(), d.int(), d.int()
+	r.Outcome = system.Relation(d.upTo(int(system.Other)))
+	snapshots := d.upTo(len(d.rest) / (8 * len(r.Prior)))
+	readInts(d, r.SetAt)
+	d.belief(&r.Measures, r.Prior)
+	for range snapshots {
+		s := experiment.Snapshot{Update: d.int(), Prior: make([]float64, len(r.Prior))}
+		d.belief(&s.Measures, s.Prior)
+		r.Trace = append(r.Trace, s)
+	}
+}
+
+func (d *decoder) belief(m *experiment.Measures, prior []float64) {
+	*m = experiment.Measures{Accuracy: d.float(), PLanguage: d.float(), Weighted: d.float(), Withheld: d.float()}
+	for i := range prior {
+		prior[i] = d.float()
+	}
+}
+
+func readInts[N int | int32](d *decoder, ns []N) []N {
+	for i := range ns {
+		ns[i] = N(d.int())
+	}
+	return ns
+}
+
+func (d *decoder) fail() uint64 {
+	d.rest, d.failed = nil, true
+	return 0
+}
+
+func (d *decoder) uvarint() uint64 {
+	x, size := binary.Uvarint(d.rest)
+	if size <= 0 {
+		return d.fail()
+	}
+	d.rest = d.rest[size:]
+	return x
+}
+
+func (d *decoder) int() int { return int(d.uvarint()) - 1 }
+
+func (d *decoder) upTo(most int) int {
+	if n := d.int(); n >= 0 && n <= most {
+		return n
+	}
+	return int(d.fail())
+}
+
+func (d *decoder) word() uint64 {
+	if len(d.rest) < 8 {
+		return d.fail()
+	}
+	word := binary.LittleEndian.Uint64(d.rest)
+	d.rest = d.rest[8:]
+	return word
+}
+
+func (d *decoder) float() float64 { return math.Float64frombits(d.word()) }

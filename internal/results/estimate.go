@@ -1,0 +1,134 @@
+package results
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/paramlearn/paramlearn/experiment"
+)
+
+// A Cost is what a plan needs.
+type Cost struct {
+	// Working and Writing are the seconds that one core spends on the runs, and on
+	// the tables. Only the first is shared among workers.
+	Working, Writing float64
+	// Tables is the bytes of the result tables, and Journals that of the files
+	// that stand beside them until they are whole.
+	Tables, Journals float64
+}
+
+// Estimate runs a little of a plan, spread over its conditions and targets, and scales up.
+func Estimate(ctx context.Context, p *experiment.Plan) (total Cost, err error) {
+	const most = 12
+	targets := max(1, len(p.Targets))
+	cells := len(p.Conditions) * targets
+	samples, spans := min(most, cells), float64(len(p.Spans(1)))/float64(cells)
+	for i := range samples {
+		cell := (2*i + 1) * cells / (2 * samples)
+		part := *p
+		part.Conditions = []experiment.Condition{p.Conditions[cell/targets]}
+		if len(p.Targets) > 0 {
+			part.Targets = p.Targets[cell%targets:][:1]
+		}
+		cost, err := estimateCell(ctx, part, spans)
+		if err != nil {
+			return total, err
+		}
+		scale := float64(cells) / float64(samples)
+		total = Cost{total.Working + scale*cost.Working, total.Writing + scale*cost.Writing, total.Tables + scale*cost.Tables, total.Journals + scale*cost.Journals}
+	}
+	return total, nil
+}
+
+// estimateCell takes a plan with one condition and one target, to be cut into some spans.
+func estimateCell(ctx context.Context, p experiment.Plan, spans float64) (Cost, error) {
+	const enough = 10 * time.Millisecond
+	whole, runs := p.Conditions[0], p.Runs
+	p.Conditions, p.Runs = slices.Clone(p.Conditions), 1
+	length, full := &p.Conditions[0].Updates, whole.Updates
+	if *length = min(full, 1000); whole.Epochs > 0 {
+		length, full = &p.Conditions[0].Epochs, whole.Epochs
+		*length = 1
+	}
+	// Grow first to a whole run and then to more of them, until the clock can be trusted.
+	var s sample
+	for {
+		if err := s.take(ctx, &p); err != nil {
+			return Cost{}, err
+		}
+		if s.again >= max(enough, s.first/2) || *length == full && p.Runs == runs {
+			break
+		}
+		if *length < full {
+			*length = min(4**length, full)
+		} else {
+			p.Runs = min(4*p.Runs, runs)
+		}
+	}
+	checkpoints, err := p.Checkpoints(whole, s.updates / *length)
+	if err != nil {
+		return Cost{}, err
+	}
+	longer, more := float64(full)/float64(*length), float64(runs)/float64(p.Runs)
+	if s.settled {
+		longer = 1
+	}
+	denser := float64(checkpoints) / float64(s.checkpoints)
+	ofRuns, ofCurves := more*(s.runs+denser*s.trace), denser*s.curves
+	return Cost{
+		Working:  more*longer*s.again.Seconds() + (s.first - s.again).Seconds(),
+		Writing:  s.writing.Seconds() * (ofRuns + ofCurves) / (s.runs + s.trace + s.curves),
+		Tables:   ofRuns + ofCurves,
+		Journals: s.journalRuns*ofRuns/(s.runs+s.trace) + spans*denser*s.journalCurves,
+	}, nil
+}
+
+// A sample is what a small plan took.
+type sample struct {
+	// The first time includes preparing the target.
+	first, again, writing time.Duration
+	updates, checkpoints  int
+	settled               bool // every run stopped early
+	// The sizes, in bytes.
+	runs, curves, trace, journalRuns, journalCurves float64
+}
+
+// take does a plan's one span once and then twice, to tell its runs from preparing its target.
+func (s *sample) take(ctx context.Context, p *experiment.Plan) error {
+	var batch *experiment.Batch
+	var took [2]time.Duration
+	for i := range took {
+		start, spans := time.Now(), slices.Repeat([]experiment.Span{{First: 1, Last: p.Runs}}, i+1)
+		err := experiment.Execute(ctx, p, spans, experiment.Options{Jobs: 1}, func(b *experiment.Batch) error {
+			batch = b
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		took[i] = time.Since(start)
+	}
+	updates := batch.Curves[0].Updates
+	*s = sample{first: took[0], again: min(max(took[1]-took[0], 0), took[0]), updates: updates[len(updates)-1], checkpoints: len(updates)}
+	s.settled = !slices.ContainsFunc(batch.Results, func(r experiment.Result) bool { return r.Updates == s.updates })
+	s.journalCurves = float64(len(appendBatch(nil, &experiment.Batch{Curves: batch.Curves})))
+	s.journalRuns = float64(len(appendBatch(nil, batch))) - s.journalCurves
+
+	var runs, curves, trace counter
+	tables := experiment.NewTables(p, &runs, &curves, &trace)
+	_ = tables.Flush() // counters cannot fail
+	runs, curves, trace = 0, 0, 0
+	start := time.Now()
+	_, _ = tables.Add(batch), tables.Flush()
+	s.writing, s.runs, s.curves, s.trace = time.Since(start), float64(runs), float64(curves), float64(trace)
+	return nil
+}
+
+// A counter is a writer that only counts bytes.
+type counter int
+
+func (c *counter) Write(p []byte) (int, error) {
+	*c += counter(len(p))
+	return len(p), nil
+}
