@@ -23,7 +23,7 @@ const (
 // one for each gate.
 type Circuit struct {
 	gates  []gate // children first
-	leaves []cell
+	leaves []float64
 	roots  []uint32
 	scale  int // values are 2^scale times the means
 }
@@ -33,35 +33,40 @@ type gate struct {
 	lo, hi   uint32 // cells
 	variable uint8
 	// sameAbove is 1 if the next gate tests the same variable, and else 0.
-	sameAbove uint8
+	sameAbove float64
 }
-
-type cell struct{ value, flow float64 }
 
 // standing cells are the same in all circuits. Half of all edges lead to 0 or 1,
 // and flows into a single cell would have to wait for each other.
-var standing = [...]cell{{0, 0}, {1, 0}, {0, 0}, {1, 0}, {0, 0}, {1, 0}, {0, 0}, {1, 0}}
+var standing = [...]float64{0, 1, 0, 1, 0, 1, 0, 1}
 
 // Circuit compiles functions, which become its roots in the same order.
 func (b *Builder) Circuit(fs ...Ref) Circuit {
 	d, roots := b.export(fs...)
+	return newCircuit(d, roots, b.order)
+}
+
+func newCircuit(d Diagram, roots []uint32, order []int) Circuit {
 	c := Circuit{roots: roots, gates: make([]gate, 0, len(d))}
 	if bits.OnesCount64(d.Support()) > narrow {
 		c.scale = wideScale
 	}
 	// Level by level from the bottom, so that neighbouring gates do not wait on each other.
 	var starts [MaxVariables + 2]uint32
-	depth := func(n Node) int { return leaf - int(b.level[n.Variable]) }
+	var heights [MaxVariables + 1]uint8
+	for level, variable := range order {
+		heights[variable] = uint8(len(order) - level)
+	}
 	for _, n := range d {
-		starts[depth(n)+1]++
+		starts[heights[n.Variable]+1]++
 	}
 	for i := range starts[1:] {
 		starts[i+1] += starts[i]
 	}
 	sorted, cells := make([]uint32, len(d)), make([]uint32, len(d))
 	for i, n := range d {
-		sorted[starts[depth(n)]] = uint32(i)
-		starts[depth(n)]++
+		sorted[starts[heights[n.Variable]]] = uint32(i)
+		starts[heights[n.Variable]]++
 	}
 	for _, i := range sorted {
 		n := d[i]
@@ -71,7 +76,7 @@ func (b *Builder) Circuit(fs ...Ref) Circuit {
 		} else if value := math.Ldexp(n.value(), c.scale); value == 0 || value == 1 {
 			cells[i] = uint32(value)
 		} else {
-			c.leaves = append(c.leaves, cell{value: value})
+			c.leaves = append(c.leaves, value)
 		}
 	}
 	for i, root := range roots {
@@ -97,34 +102,33 @@ func (c *Circuit) firstGate() int { return len(standing) + len(c.leaves) }
 
 // A Workspace is the scratch memory of one goroutine's circuits.
 type Workspace struct {
-	cells  []cell
-	slopes [MaxVariables + 1]float64
-	shifts [MaxVariables]Shift
+	values, flows []float64 // by cell
+	slopes        [MaxVariables + 1]float64
+	shifts        [MaxVariables]Shift
 }
 
 // Evaluate computes the mean at every node. Until the workspace is used again,
 // [Circuit.Ratio] and [Circuit.Draw] read the result.
 func (c *Circuit) Evaluate(p *Chances, w *Workspace) {
-	if size := c.firstGate() + len(c.gates); size > len(w.cells) {
-		w.cells = make([]cell, 2*size)
-		copy(w.cells, standing[:])
+	if size := c.firstGate() + len(c.gates); size > len(w.values) {
+		w.values, w.flows = make([]float64, 2*size), make([]float64, 2*size)
+		copy(w.values, standing[:])
 	}
 	if len(c.leaves) > 0 {
-		copy(w.cells[len(standing):], c.leaves)
+		copy(w.values[len(standing):], c.leaves)
 	}
-	cells := w.cells
-	above := cells[c.firstGate():][:len(c.gates)]
-	for i := range c.gates {
+	values, gates, chances := w.values, c.gates, p[:]
+	means, flows := values[c.firstGate():][:len(gates)], w.flows[c.firstGate():][:len(gates)]
+	for i, g := range gates {
 		// Not lo + p·(hi − lo), which loses the small term when p is near 1.
-		g := &c.gates[i]
-		p1 := p[g.variable%MaxVariables]
-		above[i] = cell{value: float64((1-p1)*cells[g.lo].value) + float64(p1*cells[g.hi].value)}
+		p1 := chances[g.variable%MaxVariables]
+		means[i], flows[i] = float64((1-p1)*values[g.lo])+float64(p1*values[g.hi]), 0
 	}
 }
 
 // Ratio returns the mean of one root over that of another.
 func (c *Circuit) Ratio(w *Workspace, numerator, denominator int) float64 {
-	return w.cells[c.roots[numerator]].value / w.cells[c.roots[denominator]].value
+	return w.values[c.roots[numerator]] / w.values[c.roots[denominator]]
 }
 
 // Draw returns an assignment with probability proportional to its chance times
@@ -133,7 +137,7 @@ func (c *Circuit) Ratio(w *Workspace, numerator, denominator int) float64 {
 func (c *Circuit) Draw(p *Chances, w *Workspace, x uint64, uniform func() float64) uint64 {
 	for at := int(c.roots[0]); at >= c.firstGate(); {
 		g := c.gates[at-c.firstGate()]
-		if uniform()*w.cells[at].value < p[g.variable]*w.cells[g.hi].value || w.cells[g.lo].value == 0 {
+		if uniform()*w.values[at] < p[g.variable]*w.values[g.hi] || w.values[g.lo] == 0 {
 			x, at = x|1<<g.variable, int(g.hi)
 		} else {
 			x, at = x&^(1<<g.variable), int(g.lo)
@@ -156,9 +160,9 @@ func (c *Circuit) Likeliest(p *Chances, n int) uint64 {
 		x    uint64
 	}
 	best := make([]candidate, 0, 64)
-	for _, leaves := range [][]cell{standing[:], c.leaves} {
+	for _, leaves := range [][]float64{standing[:], c.leaves} {
 		for _, leaf := range leaves {
-			best = append(best, candidate{leaf.value, favoured})
+			best = append(best, candidate{leaf, favoured})
 		}
 	}
 	for _, g := range c.gates {

@@ -49,7 +49,9 @@ func (b *Builder) Contrast(f, g Ref) *Contrast {
 	for _, factor := range b.byTopVariable(Without(b.Factors(g), b.Factors(f))) {
 		roots, c.signs = append(roots, factor), append(c.signs, -1)
 	}
-	c.circuit = b.Circuit(roots...)
+	d, places := b.export(roots...)
+	d, order := reordered(d, places, b.order)
+	c.circuit = newCircuit(d, places, order)
 	var tested uint64
 	for _, g := range c.circuit.gates {
 		tested |= 1 << g.variable
@@ -80,7 +82,7 @@ func (c *Contrast) Shifts(p *Chances, w *Workspace) []Shift {
 	if circuit := &c.circuit; len(circuit.gates) > 0 {
 		circuit.Evaluate(p, w)
 		for i, root := range circuit.roots {
-			w.cells[root].flow += c.signs[i] / w.cells[root].value
+			w.flows[root] += c.signs[i] / w.values[root]
 		}
 		circuit.differentiate(p, w)
 	}
@@ -95,16 +97,17 @@ func (c *Contrast) Shifts(p *Chances, w *Workspace) []Shift {
 
 // differentiate passes the roots' flows down, and sums each variable's slope.
 func (c *Circuit) differentiate(p *Chances, w *Workspace) {
-	cells, slope := w.cells, 0.0
-	above := cells[c.firstGate():][:len(c.gates)]
-	for i := len(above) - 1; i >= 0; i-- {
-		g, flow := &c.gates[i], above[i].flow
-		p1, lo, hi := p[g.variable%MaxVariables], &cells[g.lo], &cells[g.hi]
+	values, gates, chances, slopes := w.values, c.gates, p[:], w.slopes[:]
+	flows, slope := w.flows[:len(values)], 0.0
+	arriving := flows[c.firstGate():][:len(gates)]
+	for i := len(gates) - 1; i >= 0; i-- {
+		g, flow := gates[i], arriving[i]
+		p1 := chances[g.variable%MaxVariables]
 		// The sum restarts at each level by a multiplication, as a branch would be mispredicted.
-		slope = float64(slope*float64(g.sameAbove)) + float64(flow*(hi.value-lo.value))
-		w.slopes[g.variable%MaxVariables] = slope
-		lo.flow += float64(flow * (1 - p1))
-		hi.flow += float64(flow * p1)
+		slope = float64(slope*g.sameAbove) + float64(flow*(values[g.hi]-values[g.lo]))
+		slopes[g.variable%MaxVariables] = slope
+		flows[g.lo] += float64(flow * (1 - p1))
+		flows[g.hi] += float64(flow * p1)
 	}
 }
 
@@ -120,7 +123,7 @@ func (c *Contrast) Ratio(p *Chances, w *Workspace) float64 {
 	ratio, exponent := math.Frexp(forced)
 	exponent -= wideScale
 	for i, root := range c.circuit.roots {
-		if mean, e := math.Frexp(w.cells[root].value); c.signs[i] > 0 {
+		if mean, e := math.Frexp(w.values[root]); c.signs[i] > 0 {
 			ratio, exponent = ratio*mean, exponent+e-c.circuit.scale
 		} else {
 			ratio, exponent = ratio/mean, exponent-e+c.circuit.scale
