@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"math/bits"
-	"math/rand/v2"
 
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -27,20 +26,24 @@ type runKey struct {
 	run    int
 }
 
-// A stream is a generator whose draws are cheap enough to inline.
-type stream struct{ rand.PCG }
+// A stream is the generator SplitMix64 (Steele, Lea & Flood 2014), which costs
+// a third of the standard library's.
+type stream uint64
 
-func (k runKey) stream(p purpose) (s stream) {
-	// Scrambled, because PCG streams with similar seeds are correlated.
-	a := scramble(scramble(k.seed) + uint64(k.target))
-	b := scramble(a + uint64(k.run)<<8 + uint64(p))
-	s.Seed(scramble(a^b), b)
-	return s
+const golden = 0x9e3779b97f4a7c15
+
+func (k runKey) stream(p purpose) stream {
+	return stream(scramble(scramble(scramble(k.seed+golden)+uint64(k.target)) + uint64(k.run)<<8 + uint64(p)))
 }
 
-// scramble is a step of SplitMix64 (Steele, Lea & Flood 2014).
+// Uint64 makes a stream a source for math/rand/v2.
+func (s *stream) Uint64() uint64 {
+	*s += golden
+	return scramble(uint64(*s))
+}
+
+// scramble is a one-to-one map that gives similar numbers unrelated values.
 func scramble(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	return x ^ x>>31
@@ -70,10 +73,12 @@ func shuffle[T any](s *stream, items []T, n int) {
 // An urn draws data in proportion to their weights, in constant time, by
 // Walker's alias method.
 type urn struct {
-	slots        []slot
+	slots        slots
 	light, heavy []int // scratch
 	shares       []float64
 }
+
+type slots []slot
 
 // A slot holds its own datum with some chance, and otherwise a heavier one.
 type slot struct {
@@ -112,8 +117,8 @@ func (u *urn) fill(data []system.Datum, weights []float64) {
 }
 
 // draw takes the slot from a random word's high bits, and the coin from the rest.
-func (u *urn) draw(word uint64) system.Datum {
-	i, coin := bits.Mul64(word, uint64(len(u.slots)))
-	s := &u.slots[i]
+func (slots slots) draw(word uint64) system.Datum {
+	i, coin := bits.Mul64(word, uint64(len(slots)))
+	s := &slots[i]
 	return s.data[(coin>>1-uint64(s.own))>>63]
 }

@@ -112,7 +112,7 @@ func (s *speaker) rewind() {
 func (s *speaker) say(block []system.Datum) {
 	s.draw(block)
 	if len(s.mixed.slots) > 0 {
-		replace(block, &s.mixing, chanceOf(s.MixShare), s.mixed.draw)
+		replace(block, &s.mixing, chanceOf(s.MixShare), s.mixed.slots.draw)
 	}
 	if s.Noise > 0 {
 		replace(block, &s.noising, chanceOf(s.Noise), func(word uint64) system.Datum { return s.outside[below(word, len(s.outside))] })
@@ -120,15 +120,15 @@ func (s *speaker) say(block []system.Datum) {
 }
 
 func (s *speaker) draw(block []system.Datum) {
-	random := s.drawing
+	random, heard, urn := s.drawing, s.heard, s.urn.slots
 	switch {
 	case s.weighted:
 		for i := range block {
-			block[i] = s.urn.draw(random.Uint64())
+			block[i] = urn.draw(random.Uint64())
 		}
 	case s.order == Sample:
 		for i := range block {
-			block[i] = s.heard[below(random.Uint64(), len(s.heard))]
+			block[i] = heard[below(random.Uint64(), len(heard))]
 		}
 	default:
 		for len(block) > 0 {

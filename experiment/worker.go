@@ -37,7 +37,7 @@ type worker struct {
 
 func newWorker(p *Plan, curves bool, progress *atomic.Int64) (*worker, error) {
 	w := &worker{plan: p, curves: curves, progress: progress}
-	w.random = rand.New(&w.source.PCG)
+	w.random = rand.New(&w.source)
 	for _, l := range p.Learners {
 		learner, err := l.Algorithm.New(p.System)
 		if err != nil {

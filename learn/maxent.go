@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/paramlearn/paramlearn/internal/kernel"
@@ -81,10 +82,13 @@ func (l *maxentLearner) Learn(data []system.Datum) (err error) {
 func (l *maxentLearner) ascend() {
 	for _, c := range l.credit {
 		i, step := c.Parameter, float64(l.rate*c.Amount)
-		l.w0[i], l.w1[i] = max(0, l.w0[i]-step), max(0, l.w1[i]+step)
-		l.belief.P[i] = system.Clamp(kernel.Logistic(l.w1[i] - l.w0[i]))
+		w0, w1 := clip(l.w0[i]-step), clip(l.w1[i]+step)
+		l.w0[i], l.w1[i], l.belief.P[i] = w0, w1, system.Clamp(kernel.Logistic(w1-w0))
 	}
 }
+
+// clip is max(0, w), without that function's slow care for NaN.
+func clip(w float64) float64 { return float64((w + math.Abs(w)) / 2) }
 
 func (l *maxentLearner) Credit() ([]system.Credit, bool) { return l.credit, !l.right }
 

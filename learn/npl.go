@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"math/bits"
 	"math/rand/v2"
 
 	"github.com/paramlearn/paramlearn/internal/kernel"
@@ -32,7 +33,8 @@ func (a *npl) New(sys *system.System) (Learner, error) { return a.newLearner(sys
 
 func (a *npl) newLearner(sys *system.System, onFailure int) (Learner, error) {
 	s, err := newSampler(sys, a.init, true)
-	l := &nplLearner{s, kernel.Trials{Rate: a.rate, Batch: a.batch, OnFailure: onFailure, Least: system.Clamp(0), Most: system.Clamp(1)}}
+	l := &nplLearner{sampler: s, parameters: 1<<len(sys.Parameters()) - 1}
+	l.Trials = kernel.Trials{Rate: a.rate, Batch: a.batch, OnFailure: onFailure, Least: system.Clamp(0), Most: system.Clamp(1)}
 	if t := s.table; t != nil {
 		l.Violations, l.Rows, l.RowStart = t.Violations, t.Rows, t.RowStart
 	}
@@ -42,6 +44,8 @@ func (a *npl) newLearner(sys *system.System, onFailure int) (Learner, error) {
 type nplLearner struct {
 	sampler
 	kernel.Trials
+	// Sets of parameters: all, and those that a bound stopped on the way to the last goal.
+	parameters, arrived, goal system.Grammar
 }
 
 func (l *nplLearner) Reset(random *rand.Rand) {
@@ -50,6 +54,7 @@ func (l *nplLearner) Reset(random *rand.Rand) {
 }
 
 func (l *nplLearner) Learn(data []system.Datum) error {
+	l.arrived = 0
 	if l.Vectored() {
 		l.learnInVectors(data)
 		return nil
@@ -74,24 +79,29 @@ func (l *nplLearner) try(g system.Grammar, d system.Datum) {
 	}
 }
 
-var digits = [2]float64{0, 1}
-
+// moveToward skips the parameters that are already as near to g as they may
+// come, which late in a run is most of them.
 func (l *nplLearner) moveToward(g system.Grammar) {
-	belief, rate := l.belief.P, l.Rate
-	for i, p := range belief {
-		belief[i] = system.Clamp(p + float64(rate*(digits[g&1]-p)))
-		g >>= 1
+	belief, rate, digits := l.belief.P, l.Rate, [2]float64{0, 1}
+	arrived := l.arrived &^ (g ^ l.goal)
+	for moving := uint64(l.parameters &^ arrived); moving != 0; moving &= moving - 1 {
+		i := bits.TrailingZeros64(moving) & 63
+		moved := belief[i] + float64(rate*(digits[g.Value(i)]-belief[i]))
+		if belief[i] = system.Clamp(moved); belief[i] != moved {
+			arrived |= 1 << i
+		}
 	}
-	l.Counter = 0
+	l.goal, l.arrived, l.Counter = g, arrived, 0
 }
 
 // learnInVectors gives the same results through the rule's vector twin, which
 // leaves to try the data for which rolling found no legal grammar.
 func (l *nplLearner) learnInVectors(data []system.Datum) {
 	for {
-		if data = data[kernel.Run(&l.Trials, &l.dice, l.belief.P, data):]; len(data) == 0 {
+		if data = data[kernel.Run(&l.Trials, l.dice, l.belief.P, data):]; len(data) == 0 {
 			return
 		}
+		l.arrived = 0
 		l.try(l.belief.Draw(l.random), data[0])
 		data = data[1:]
 	}

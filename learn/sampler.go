@@ -38,13 +38,13 @@ type sampler struct {
 	judge
 	belief *system.Product
 	init   initial
-	dice   kernel.Dice
+	dice   *kernel.Dice // on its own, which aligns it for vectors
 	random *rand.Rand
 }
 
 // newSampler leaves out the cost of a truth table unless the learner draws.
 func newSampler(sys *system.System, init initial, draws bool) (sampler, error) {
-	s := sampler{judge: judge{system: sys}, belief: sys.NewProduct(), init: init}
+	s := sampler{judge: judge{system: sys}, belief: sys.NewProduct(), init: init, dice: new(kernel.Dice)}
 	if draws {
 		s.judge = newJudge(sys)
 	}

@@ -29,27 +29,40 @@ func (d *Dice) Seed(random *rand.Rand, n int) {
 	}
 }
 
-// next returns a lane's next number in [0, 1), to 52 bits.
-func (d *Dice) next(lane uint8) float64 {
-	s0, s1 := d.s0[lane%lanes], d.s1[lane%lanes]
-	x := s0 ^ s1
-	d.s0[lane%lanes], d.s1[lane%lanes] = bits.RotateLeft64(s0, 24)^x^x<<16, bits.RotateLeft64(x, 37)
-	return math.Float64frombits((s0+s1)>>12|0x3ff<<52) - 1
+// Adding offset to a probability p and shifting its bits left by offsetShift
+// gives (p − 1/2)·2^64 as a signed integer, to 51 bits.
+const offset, offsetShift = 2.5, 13
+
+// hit advances a lane's generator, and returns 1 with probability p and otherwise 0.
+func hit(s0, s1 *uint64, p float64) (one uint64) {
+	sum, x := *s0+*s1, *s0^*s1
+	*s0, *s1 = bits.RotateLeft64(*s0, 24)^x^x<<16, bits.RotateLeft64(x, 37)
+	if int64(sum) < int64(math.Float64bits(p+offset)<<offsetShift) {
+		one = 1
+	}
+	return one
 }
 
-// Roll returns a word whose bit i is 1 with probability p[i].
+// Roll returns a word whose bit i is 1 with probability p[i], which must be
+// strictly between 0 and 1.
 func (d *Dice) Roll(p []float64) (rolled uint64) {
-	for i, p1 := range p {
-		rolled = rolled>>1 | math.Float64bits(d.next(uint8(i))-p1)&(1<<63)
+	if hasVectors && len(p) > maxTrialParameters {
+		var rolls [1]uint64
+		d.RollMany(p, rolls[:])
+		return rolls[0]
 	}
-	return rolled >> (lanes - len(p))
+	s0, s1 := d.s0[:len(p)], d.s1[:len(p)]
+	for i := len(p) - 1; i >= 0; i-- {
+		rolled = 2*rolled + hit(&s0[i], &s1[i], p[i])
+	}
+	return rolled
 }
 
 // Reroll draws again the bits of rolled that are set in again.
 func (d *Dice) Reroll(p []float64, rolled, again uint64) uint64 {
 	for rolled &^= again; again != 0; again &= again - 1 {
-		i := bits.TrailingZeros64(again)
-		rolled |= math.Float64bits(d.next(uint8(i))-p[i]) >> 63 << (i % lanes)
+		i := bits.TrailingZeros64(again) & (lanes - 1)
+		rolled |= hit(&d.s0[i], &d.s1[i], p[i]) << i
 	}
 	return rolled
 }

@@ -39,7 +39,7 @@ func TestRollManyEqualsRoll(t *testing.T) {
 			rolls := make([]uint64, count)
 			many.RollMany(p, rolls)
 			for _, got := range rolls {
-				if want := single.Roll(p); got != want {
+				if want := single.Reroll(p, 0, 1<<n-1); got != want {
 					t.Fatalf("%d parameters: rolled %b, want %b", n, got, want)
 				}
 			}

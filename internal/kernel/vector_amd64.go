@@ -6,10 +6,23 @@ import "golang.org/x/sys/cpu"
 
 //go:generate go run -tags avo,purego ./gen -out vector_amd64.s -pkg kernel
 
-var hasVectors = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
+var (
+	hasVectors = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
+	hasAVX512  = cpu.X86.HasAVX512F
+)
 
 //go:noescape
 func rollVectors(dice *Dice, p *[lanes]float64, n int, rolls []uint64)
 
+func runVectors(t *Trials, dice *Dice, p *[lanes]float64, data *int32, n int) int {
+	if hasAVX512 {
+		return runAVX512(t, dice, p, data, n)
+	}
+	return runAVX2(t, dice, p, data, n)
+}
+
 //go:noescape
-func runVectors(t *Trials, dice *Dice, p *[lanes]float64, data *int32, n int) int
+func runAVX2(t *Trials, dice *Dice, p *[lanes]float64, data *int32, n int) int
+
+//go:noescape
+func runAVX512(t *Trials, dice *Dice, p *[lanes]float64, data *int32, n int) int

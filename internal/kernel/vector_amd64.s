@@ -10,76 +10,82 @@ DATA one<>+16(SB)/8, $0x3ff0000000000000
 DATA one<>+24(SB)/8, $0x3ff0000000000000
 GLOBL one<>(SB), RODATA|NOPTR, $32
 
+DATA offset<>+0(SB)/8, $0x4004000000000000
+DATA offset<>+8(SB)/8, $0x4004000000000000
+DATA offset<>+16(SB)/8, $0x4004000000000000
+DATA offset<>+24(SB)/8, $0x4004000000000000
+GLOBL offset<>(SB), RODATA|NOPTR, $32
+
 DATA rotate24<>+0(SB)/8, $0x0403020100070605
 DATA rotate24<>+8(SB)/8, $0x0c0b0a09080f0e0d
 DATA rotate24<>+16(SB)/8, $0x0403020100070605
 DATA rotate24<>+24(SB)/8, $0x0c0b0a09080f0e0d
 GLOBL rotate24<>(SB), RODATA|NOPTR, $32
 
-DATA nibbleMasks<>+0(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+8(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+16(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+24(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+32(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+40(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+48(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+56(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+64(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+72(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+80(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+88(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+96(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+104(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+112(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+120(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+128(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+136(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+144(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+152(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+160(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+168(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+176(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+184(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+192(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+200(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+208(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+216(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+224(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+232(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+240(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+248(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+256(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+264(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+272(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+280(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+288(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+296(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+304(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+312(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+320(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+328(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+336(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+344(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+352(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+360(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+368(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+376(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+384(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+392(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+400(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+408(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+416(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+424(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+432(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+440(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+448(SB)/8, $0x0000000000000000
-DATA nibbleMasks<>+456(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+464(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+472(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+480(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+488(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+496(SB)/8, $0xffffffffffffffff
-DATA nibbleMasks<>+504(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+0(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+8(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+16(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+24(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+32(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+40(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+48(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+56(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+64(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+72(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+80(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+88(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+96(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+104(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+112(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+120(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+128(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+136(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+144(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+152(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+160(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+168(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+176(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+184(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+192(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+200(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+208(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+216(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+224(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+232(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+240(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+248(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+256(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+264(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+272(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+280(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+288(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+296(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+304(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+312(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+320(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+328(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+336(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+344(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+352(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+360(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+368(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+376(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+384(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+392(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+400(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+408(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+416(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+424(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+432(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+440(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+448(SB)/8, $0xffffffffffffffff
+DATA nibbleMasks<>+456(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+464(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+472(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+480(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+488(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+496(SB)/8, $0x0000000000000000
+DATA nibbleMasks<>+504(SB)/8, $0x0000000000000000
 GLOBL nibbleMasks<>(SB), RODATA|NOPTR, $512
 
 // func rollVectors(dice *Dice, p *[64]float64, n int, rolls []uint64)
@@ -90,7 +96,7 @@ TEXT ·rollVectors(SB), $0-48
 	MOVQ    n+16(FP), DX
 	MOVQ    rolls_base+24(FP), BX
 	MOVQ    rolls_len+32(FP), SI
-	VMOVDQU one<>+0(SB), Y0
+	VMOVDQU offset<>+0(SB), Y0
 	MOVQ    SI, DI
 
 clear:
@@ -105,11 +111,10 @@ byte:
 	VMOVDQU 544(AX), Y4
 
 roll:
-	VPADDQ    Y1, Y2, Y5
-	VPSRLQ    $0x0c, Y5, Y5
-	VPOR      Y0, Y5, Y5
-	VSUBPD    Y0, Y5, Y5
-	VCMPPD    $0x01, (CX), Y5, Y5
+	VADDPD    (CX), Y0, Y5
+	VPSLLQ    $0x0d, Y5, Y5
+	VPADDQ    Y1, Y2, Y6
+	VPCMPGTQ  Y6, Y5, Y5
 	VPXOR     Y1, Y2, Y2
 	VPSHUFB   rotate24<>+0(SB), Y1, Y1
 	VPSLLQ    $0x10, Y2, Y6
@@ -118,23 +123,22 @@ roll:
 	VPSLLQ    $0x25, Y2, Y6
 	VPSRLQ    $0x1b, Y2, Y2
 	VPOR      Y6, Y2, Y2
+	VMOVMSKPD Y5, R8
+	VADDPD    32(CX), Y0, Y5
+	VPSLLQ    $0x0d, Y5, Y5
 	VPADDQ    Y3, Y4, Y6
-	VPSRLQ    $0x0c, Y6, Y6
-	VPOR      Y0, Y6, Y6
-	VSUBPD    Y0, Y6, Y6
-	VCMPPD    $0x01, 32(CX), Y6, Y6
+	VPCMPGTQ  Y6, Y5, Y5
 	VPXOR     Y3, Y4, Y4
 	VPSHUFB   rotate24<>+0(SB), Y3, Y3
-	VPSLLQ    $0x10, Y4, Y7
+	VPSLLQ    $0x10, Y4, Y6
 	VPXOR     Y4, Y3, Y3
-	VPXOR     Y7, Y3, Y3
-	VPSLLQ    $0x25, Y4, Y7
+	VPXOR     Y6, Y3, Y3
+	VPSLLQ    $0x25, Y4, Y6
 	VPSRLQ    $0x1b, Y4, Y4
-	VPOR      Y7, Y4, Y4
-	VMOVMSKPD Y5, R8
-	VMOVMSKPD Y6, R9
-	SHLL      $0x04, R9
-	ORL       R9, R8
+	VPOR      Y6, Y4, Y4
+	VMOVMSKPD Y5, R9
+	SHLQ      $0x04, R9
+	ORQ       R9, R8
 	BZHIQ     DX, R8, R8
 	MOVB      R8, (BX)(DI*8)
 	INCQ      DI
@@ -153,12 +157,11 @@ roll:
 	VZEROUPPER
 	RET
 
-// func runVectors(t *Trials, dice *Dice, p *[64]float64, data *int32, n int) int
+// func runAVX2(t *Trials, dice *Dice, p *[64]float64, data *int32, n int) int
 // Requires: AVX, AVX2, BMI2
-TEXT ·runVectors(SB), $96-48
+TEXT ·runAVX2(SB), $320-48
 	MOVQ         t+0(FP), AX
 	MOVQ         dice+8(FP), CX
-	VMOVDQU      one<>+0(SB), Y0
 	MOVQ         data+24(FP), SI
 	MOVQ         n+32(FP), DI
 	MOVQ         56(AX), R8
@@ -167,64 +170,64 @@ TEXT ·runVectors(SB), $96-48
 	DECQ         R10
 	MOVQ         24(AX), DX
 	MOVQ         32(AX), BX
-	VBROADCASTSD (AX), Y1
-	VMOVDQU      Y1, (SP)
-	VBROADCASTSD 40(AX), Y1
-	VMOVDQU      Y1, 32(SP)
-	VBROADCASTSD 48(AX), Y1
-	VMOVDQU      Y1, 64(SP)
+	VBROADCASTSD one<>+0(SB), Y0
+	VBROADCASTSD offset<>+0(SB), Y1
+	VBROADCASTSD (AX), Y2
+	VBROADCASTSD 40(AX), Y3
+	VBROADCASTSD 48(AX), Y4
 	CMPQ         R10, $0x00000010
-	JAE          tooSmall1
+	JAE          tooFew1
 	MOVQ         p+16(FP), R11
-	VMOVDQU      (R11), Y1
+	VMOVUPD      (R11), Y5
 	JMP          more1
 
 draw1:
-	VMOVDQU   (CX), Y3
-	VMOVDQU   512(CX), Y4
-	VPADDQ    Y3, Y4, Y2
-	VPSRLQ    $0x0c, Y2, Y2
-	VPOR      Y0, Y2, Y2
-	VSUBPD    Y0, Y2, Y2
-	VCMPPD    $0x01, Y1, Y2, Y2
-	VPXOR     Y3, Y4, Y4
-	VPSHUFB   rotate24<>+0(SB), Y3, Y3
-	VPSLLQ    $0x10, Y4, Y5
-	VPXOR     Y4, Y3, Y3
-	VPXOR     Y5, Y3, Y3
-	VPSLLQ    $0x25, Y4, Y5
-	VPSRLQ    $0x1b, Y4, Y4
-	VPOR      Y5, Y4, Y4
-	VMOVDQU   Y3, (CX)
-	VMOVDQU   Y4, 512(CX)
-	VMOVMSKPD Y2, BX
+	VMOVDQU   (CX), Y7
+	VMOVDQU   512(CX), Y8
+	VADDPD    Y5, Y1, Y6
+	VPSLLQ    $0x0d, Y6, Y6
+	VPADDQ    Y7, Y8, Y9
+	VPCMPGTQ  Y9, Y6, Y6
+	VPXOR     Y7, Y8, Y8
+	VPSHUFB   rotate24<>+0(SB), Y7, Y7
+	VPSLLQ    $0x10, Y8, Y9
+	VPXOR     Y8, Y7, Y7
+	VPXOR     Y9, Y7, Y7
+	VPSLLQ    $0x25, Y8, Y9
+	VPSRLQ    $0x1b, Y8, Y8
+	VPOR      Y9, Y8, Y8
+	VMOVDQU   Y7, (CX)
+	VMOVDQU   Y8, 512(CX)
+	VMOVMSKPD Y6, BX
 	ANDQ      R10, BX
 	MOVWLZX   (R8)(BX*2), R11
 	TESTL     R11, R11
 	JNZ       illegal1
 
 legal1:
-	MOVL   (SI), R11
-	CMPQ   R11, 112(AX)
-	JAE    stop1
-	MOVQ   104(AX), R12
-	MOVL   (R12)(R11*4), R11
-	MOVQ   BX, R12
-	SHRQ   $0x06, R12
-	ADDQ   R11, R12
-	MOVQ   (R9)(R12*8), R12
-	BTQ    BX, R12
-	JCC    failure1
-	INCQ   DX
-	CMPQ   DX, 8(AX)
-	JNE    next1
-	VANDPD Y0, Y2, Y2
-	VSUBPD Y1, Y2, Y2
-	VMULPD (SP), Y2, Y2
-	VADDPD Y2, Y1, Y1
-	VMAXPD 32(SP), Y1, Y1
-	VMINPD 64(SP), Y1, Y1
-	XORQ   DX, DX
+	MOVL      (SI), R11
+	CMPQ      R11, 112(AX)
+	JAE       stop1
+	MOVQ      104(AX), R12
+	MOVL      (R12)(R11*4), R11
+	MOVQ      BX, R12
+	SHRQ      $0x06, R12
+	ADDQ      R11, R12
+	MOVQ      (R9)(R12*8), R12
+	BTQ       BX, R12
+	JCC       failure1
+	INCQ      DX
+	CMPQ      DX, 8(AX)
+	JNE       next1
+	VSUBPD    Y5, Y0, Y7
+	VMULPD    Y2, Y7, Y7
+	VADDPD    Y7, Y5, Y7
+	VMINPD    Y4, Y7, Y7
+	VMULPD    Y2, Y5, Y8
+	VSUBPD    Y8, Y5, Y8
+	VMAXPD    Y3, Y8, Y8
+	VBLENDVPD Y6, Y7, Y8, Y5
+	XORQ      DX, DX
 
 next1:
 	ADDQ $0x04, SI
@@ -236,50 +239,50 @@ more1:
 	JMP   stop1
 
 failure1:
-	ADDQ    16(AX), DX
-	MOVQ    8(AX), R11
-	ADDQ    DX, R11
-	JNZ     next1
-	VANDNPD Y0, Y2, Y2
-	VSUBPD  Y1, Y2, Y2
-	VMULPD  (SP), Y2, Y2
-	VADDPD  Y2, Y1, Y1
-	VMAXPD  32(SP), Y1, Y1
-	VMINPD  64(SP), Y1, Y1
-	XORQ    DX, DX
-	JMP     next1
+	ADDQ      16(AX), DX
+	MOVQ      8(AX), R11
+	ADDQ      DX, R11
+	JNZ       next1
+	VSUBPD    Y5, Y0, Y7
+	VMULPD    Y2, Y7, Y7
+	VADDPD    Y7, Y5, Y7
+	VMINPD    Y4, Y7, Y7
+	VMULPD    Y2, Y5, Y8
+	VSUBPD    Y8, Y5, Y8
+	VMAXPD    Y3, Y8, Y8
+	VBLENDVPD Y6, Y8, Y7, Y5
+	XORQ      DX, DX
+	JMP       next1
 
 illegal1:
 	MOVQ $0x0000000c, R12
 
 reroll1:
-	LEAQ      nibbleMasks<>+0(SB), BX
-	VMOVDQU   (CX), Y3
-	VMOVDQU   512(CX), Y4
-	VPADDQ    Y3, Y4, Y5
-	VPSRLQ    $0x0c, Y5, Y5
-	VPOR      Y0, Y5, Y5
-	VSUBPD    Y0, Y5, Y5
-	VCMPPD    $0x01, Y1, Y5, Y5
-	VPXOR     Y3, Y4, Y4
-	VPSHUFB   rotate24<>+0(SB), Y3, Y3
-	VPSLLQ    $0x10, Y4, Y6
-	VPXOR     Y4, Y3, Y3
-	VPXOR     Y6, Y3, Y3
-	VPSLLQ    $0x25, Y4, Y6
-	VPSRLQ    $0x1b, Y4, Y4
-	VPOR      Y6, Y4, Y4
 	RORXQ     $0x3b, R11, R11
 	ANDQ      $0x000001e0, R11
-	VMOVDQU   (BX)(R11*1), Y6
-	VBLENDVPD Y6, Y5, Y2, Y2
-	VMOVDQU   (CX), Y5
-	VBLENDVPD Y6, Y3, Y5, Y5
-	VMOVDQU   Y5, (CX)
-	VMOVDQU   512(CX), Y3
-	VBLENDVPD Y6, Y4, Y3, Y3
-	VMOVDQU   Y3, 512(CX)
-	VMOVMSKPD Y2, BX
+	LEAQ      nibbleMasks<>+0(SB), BX
+	VMOVDQU   Y6, (SP)
+	VMOVDQU   (CX), Y7
+	VMOVDQU   512(CX), Y8
+	VADDPD    Y5, Y1, Y6
+	VPSLLQ    $0x0d, Y6, Y6
+	VPADDQ    Y7, Y8, Y9
+	VPCMPGTQ  Y9, Y6, Y6
+	VPXOR     Y7, Y8, Y8
+	VPSHUFB   rotate24<>+0(SB), Y7, Y7
+	VPSLLQ    $0x10, Y8, Y9
+	VPXOR     Y8, Y7, Y7
+	VPXOR     Y9, Y7, Y7
+	VPSLLQ    $0x25, Y8, Y9
+	VPSRLQ    $0x1b, Y8, Y8
+	VPOR      Y9, Y8, Y8
+	VMOVDQU   (BX)(R11*1), Y9
+	VBLENDVPD Y9, (SP), Y6, Y6
+	VBLENDVPD Y9, (CX), Y7, Y7
+	VBLENDVPD Y9, 512(CX), Y8, Y8
+	VMOVDQU   Y7, (CX)
+	VMOVDQU   Y8, 512(CX)
+	VMOVMSKPD Y6, BX
 	ANDQ      R10, BX
 	MOVWLZX   (R8)(BX*2), R11
 	TESTL     R11, R11
@@ -289,54 +292,52 @@ reroll1:
 
 stop1:
 	MOVQ    p+16(FP), CX
-	VMOVDQU Y1, (CX)
+	VMOVUPD Y5, (CX)
 	JMP     done
 
-tooSmall1:
+tooFew1:
 	CMPQ    R10, $0x00000100
-	JAE     tooSmall2
+	JAE     tooFew2
 	MOVQ    p+16(FP), R11
-	VMOVDQU (R11), Y1
-	VMOVDQU 32(R11), Y3
+	VMOVUPD (R11), Y5
+	VMOVUPD 32(R11), Y7
 	JMP     more2
 
 draw2:
-	VMOVDQU   (CX), Y4
-	VMOVDQU   512(CX), Y5
-	VPADDQ    Y4, Y5, Y2
-	VPSRLQ    $0x0c, Y2, Y2
-	VPOR      Y0, Y2, Y2
-	VSUBPD    Y0, Y2, Y2
-	VCMPPD    $0x01, Y1, Y2, Y2
-	VPXOR     Y4, Y5, Y5
-	VPSHUFB   rotate24<>+0(SB), Y4, Y4
-	VPSLLQ    $0x10, Y5, Y6
-	VPXOR     Y5, Y4, Y4
-	VPXOR     Y6, Y4, Y4
-	VPSLLQ    $0x25, Y5, Y6
-	VPSRLQ    $0x1b, Y5, Y5
-	VPOR      Y6, Y5, Y5
-	VMOVDQU   Y4, (CX)
-	VMOVDQU   Y5, 512(CX)
-	VMOVDQU   32(CX), Y5
-	VMOVDQU   544(CX), Y6
-	VPADDQ    Y5, Y6, Y4
-	VPSRLQ    $0x0c, Y4, Y4
-	VPOR      Y0, Y4, Y4
-	VSUBPD    Y0, Y4, Y4
-	VCMPPD    $0x01, Y3, Y4, Y4
-	VPXOR     Y5, Y6, Y6
-	VPSHUFB   rotate24<>+0(SB), Y5, Y5
-	VPSLLQ    $0x10, Y6, Y7
-	VPXOR     Y6, Y5, Y5
-	VPXOR     Y7, Y5, Y5
-	VPSLLQ    $0x25, Y6, Y7
-	VPSRLQ    $0x1b, Y6, Y6
-	VPOR      Y7, Y6, Y6
-	VMOVDQU   Y5, 32(CX)
-	VMOVDQU   Y6, 544(CX)
-	VMOVMSKPD Y2, BX
-	VMOVMSKPD Y4, R11
+	VMOVDQU   (CX), Y8
+	VMOVDQU   512(CX), Y9
+	VADDPD    Y5, Y1, Y6
+	VPSLLQ    $0x0d, Y6, Y6
+	VPADDQ    Y8, Y9, Y10
+	VPCMPGTQ  Y10, Y6, Y6
+	VPXOR     Y8, Y9, Y9
+	VPSHUFB   rotate24<>+0(SB), Y8, Y8
+	VPSLLQ    $0x10, Y9, Y10
+	VPXOR     Y9, Y8, Y8
+	VPXOR     Y10, Y8, Y8
+	VPSLLQ    $0x25, Y9, Y10
+	VPSRLQ    $0x1b, Y9, Y9
+	VPOR      Y10, Y9, Y9
+	VMOVDQU   Y8, (CX)
+	VMOVDQU   Y9, 512(CX)
+	VMOVDQU   32(CX), Y9
+	VMOVDQU   544(CX), Y10
+	VADDPD    Y7, Y1, Y8
+	VPSLLQ    $0x0d, Y8, Y8
+	VPADDQ    Y9, Y10, Y11
+	VPCMPGTQ  Y11, Y8, Y8
+	VPXOR     Y9, Y10, Y10
+	VPSHUFB   rotate24<>+0(SB), Y9, Y9
+	VPSLLQ    $0x10, Y10, Y11
+	VPXOR     Y10, Y9, Y9
+	VPXOR     Y11, Y9, Y9
+	VPSLLQ    $0x25, Y10, Y11
+	VPSRLQ    $0x1b, Y10, Y10
+	VPOR      Y11, Y10, Y10
+	VMOVDQU   Y9, 32(CX)
+	VMOVDQU   Y10, 544(CX)
+	VMOVMSKPD Y6, BX
+	VMOVMSKPD Y8, R11
 	SHLL      $0x04, R11
 	ORL       R11, BX
 	ANDQ      R10, BX
@@ -345,33 +346,37 @@ draw2:
 	JNZ       illegal2
 
 legal2:
-	MOVL   (SI), R11
-	CMPQ   R11, 112(AX)
-	JAE    stop2
-	MOVQ   104(AX), R12
-	MOVL   (R12)(R11*4), R11
-	MOVQ   BX, R12
-	SHRQ   $0x06, R12
-	ADDQ   R11, R12
-	MOVQ   (R9)(R12*8), R12
-	BTQ    BX, R12
-	JCC    failure2
-	INCQ   DX
-	CMPQ   DX, 8(AX)
-	JNE    next2
-	VANDPD Y0, Y2, Y2
-	VSUBPD Y1, Y2, Y2
-	VMULPD (SP), Y2, Y2
-	VADDPD Y2, Y1, Y1
-	VMAXPD 32(SP), Y1, Y1
-	VMINPD 64(SP), Y1, Y1
-	VANDPD Y0, Y4, Y2
-	VSUBPD Y3, Y2, Y2
-	VMULPD (SP), Y2, Y2
-	VADDPD Y2, Y3, Y3
-	VMAXPD 32(SP), Y3, Y3
-	VMINPD 64(SP), Y3, Y3
-	XORQ   DX, DX
+	MOVL      (SI), R11
+	CMPQ      R11, 112(AX)
+	JAE       stop2
+	MOVQ      104(AX), R12
+	MOVL      (R12)(R11*4), R11
+	MOVQ      BX, R12
+	SHRQ      $0x06, R12
+	ADDQ      R11, R12
+	MOVQ      (R9)(R12*8), R12
+	BTQ       BX, R12
+	JCC       failure2
+	INCQ      DX
+	CMPQ      DX, 8(AX)
+	JNE       next2
+	VSUBPD    Y5, Y0, Y9
+	VMULPD    Y2, Y9, Y9
+	VADDPD    Y9, Y5, Y9
+	VMINPD    Y4, Y9, Y9
+	VMULPD    Y2, Y5, Y10
+	VSUBPD    Y10, Y5, Y10
+	VMAXPD    Y3, Y10, Y10
+	VBLENDVPD Y6, Y9, Y10, Y5
+	VSUBPD    Y7, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y7, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y7, Y9
+	VSUBPD    Y9, Y7, Y9
+	VMAXPD    Y3, Y9, Y9
+	VBLENDVPD Y8, Y6, Y9, Y7
+	XORQ      DX, DX
 
 next2:
 	ADDQ $0x04, SI
@@ -383,82 +388,83 @@ more2:
 	JMP   stop2
 
 failure2:
-	ADDQ    16(AX), DX
-	MOVQ    8(AX), R11
-	ADDQ    DX, R11
-	JNZ     next2
-	VANDNPD Y0, Y2, Y2
-	VSUBPD  Y1, Y2, Y2
-	VMULPD  (SP), Y2, Y2
-	VADDPD  Y2, Y1, Y1
-	VMAXPD  32(SP), Y1, Y1
-	VMINPD  64(SP), Y1, Y1
-	VANDNPD Y0, Y4, Y2
-	VSUBPD  Y3, Y2, Y2
-	VMULPD  (SP), Y2, Y2
-	VADDPD  Y2, Y3, Y3
-	VMAXPD  32(SP), Y3, Y3
-	VMINPD  64(SP), Y3, Y3
-	XORQ    DX, DX
-	JMP     next2
+	ADDQ      16(AX), DX
+	MOVQ      8(AX), R11
+	ADDQ      DX, R11
+	JNZ       next2
+	VSUBPD    Y5, Y0, Y9
+	VMULPD    Y2, Y9, Y9
+	VADDPD    Y9, Y5, Y9
+	VMINPD    Y4, Y9, Y9
+	VMULPD    Y2, Y5, Y10
+	VSUBPD    Y10, Y5, Y10
+	VMAXPD    Y3, Y10, Y10
+	VBLENDVPD Y6, Y10, Y9, Y5
+	VSUBPD    Y7, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y7, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y7, Y9
+	VSUBPD    Y9, Y7, Y9
+	VMAXPD    Y3, Y9, Y9
+	VBLENDVPD Y8, Y9, Y6, Y7
+	XORQ      DX, DX
+	JMP       next2
 
 illegal2:
 	MOVQ $0x0000000c, R12
 
 reroll2:
-	LEAQ      nibbleMasks<>+0(SB), BX
-	VMOVDQU   (CX), Y5
-	VMOVDQU   512(CX), Y6
-	VPADDQ    Y5, Y6, Y7
-	VPSRLQ    $0x0c, Y7, Y7
-	VPOR      Y0, Y7, Y7
-	VSUBPD    Y0, Y7, Y7
-	VCMPPD    $0x01, Y1, Y7, Y7
-	VPXOR     Y5, Y6, Y6
-	VPSHUFB   rotate24<>+0(SB), Y5, Y5
-	VPSLLQ    $0x10, Y6, Y8
-	VPXOR     Y6, Y5, Y5
-	VPXOR     Y8, Y5, Y5
-	VPSLLQ    $0x25, Y6, Y8
-	VPSRLQ    $0x1b, Y6, Y6
-	VPOR      Y8, Y6, Y6
 	RORXQ     $0x3b, R11, R13
 	ANDQ      $0x000001e0, R13
-	VMOVDQU   (BX)(R13*1), Y8
-	VBLENDVPD Y8, Y7, Y2, Y2
-	VMOVDQU   (CX), Y7
-	VBLENDVPD Y8, Y5, Y7, Y7
-	VMOVDQU   Y7, (CX)
-	VMOVDQU   512(CX), Y5
-	VBLENDVPD Y8, Y6, Y5, Y5
-	VMOVDQU   Y5, 512(CX)
-	VMOVDQU   32(CX), Y5
-	VMOVDQU   544(CX), Y6
-	VPADDQ    Y5, Y6, Y7
-	VPSRLQ    $0x0c, Y7, Y7
-	VPOR      Y0, Y7, Y7
-	VSUBPD    Y0, Y7, Y7
-	VCMPPD    $0x01, Y3, Y7, Y7
-	VPXOR     Y5, Y6, Y6
-	VPSHUFB   rotate24<>+0(SB), Y5, Y5
-	VPSLLQ    $0x10, Y6, Y8
-	VPXOR     Y6, Y5, Y5
-	VPXOR     Y8, Y5, Y5
-	VPSLLQ    $0x25, Y6, Y8
-	VPSRLQ    $0x1b, Y6, Y6
-	VPOR      Y8, Y6, Y6
+	LEAQ      nibbleMasks<>+0(SB), BX
+	VMOVDQU   Y6, 32(SP)
+	VMOVDQU   (CX), Y9
+	VMOVDQU   512(CX), Y10
+	VADDPD    Y5, Y1, Y6
+	VPSLLQ    $0x0d, Y6, Y6
+	VPADDQ    Y9, Y10, Y11
+	VPCMPGTQ  Y11, Y6, Y6
+	VPXOR     Y9, Y10, Y10
+	VPSHUFB   rotate24<>+0(SB), Y9, Y9
+	VPSLLQ    $0x10, Y10, Y11
+	VPXOR     Y10, Y9, Y9
+	VPXOR     Y11, Y9, Y9
+	VPSLLQ    $0x25, Y10, Y11
+	VPSRLQ    $0x1b, Y10, Y10
+	VPOR      Y11, Y10, Y10
+	VMOVDQU   (BX)(R13*1), Y11
+	VBLENDVPD Y11, 32(SP), Y6, Y6
+	VBLENDVPD Y11, (CX), Y9, Y9
+	VBLENDVPD Y11, 512(CX), Y10, Y10
+	VMOVDQU   Y9, (CX)
+	VMOVDQU   Y10, 512(CX)
 	RORXQ     $0x3f, R11, R11
 	ANDQ      $0x000001e0, R11
-	VMOVDQU   (BX)(R11*1), Y8
-	VBLENDVPD Y8, Y7, Y4, Y4
-	VMOVDQU   32(CX), Y7
-	VBLENDVPD Y8, Y5, Y7, Y7
-	VMOVDQU   Y7, 32(CX)
-	VMOVDQU   544(CX), Y5
-	VBLENDVPD Y8, Y6, Y5, Y5
-	VMOVDQU   Y5, 544(CX)
-	VMOVMSKPD Y2, BX
-	VMOVMSKPD Y4, R11
+	LEAQ      nibbleMasks<>+0(SB), BX
+	VMOVDQU   Y8, 64(SP)
+	VMOVDQU   32(CX), Y9
+	VMOVDQU   544(CX), Y10
+	VADDPD    Y7, Y1, Y8
+	VPSLLQ    $0x0d, Y8, Y8
+	VPADDQ    Y9, Y10, Y11
+	VPCMPGTQ  Y11, Y8, Y8
+	VPXOR     Y9, Y10, Y10
+	VPSHUFB   rotate24<>+0(SB), Y9, Y9
+	VPSLLQ    $0x10, Y10, Y11
+	VPXOR     Y10, Y9, Y9
+	VPXOR     Y11, Y9, Y9
+	VPSLLQ    $0x25, Y10, Y11
+	VPSRLQ    $0x1b, Y10, Y10
+	VPOR      Y11, Y10, Y10
+	VMOVDQU   (BX)(R11*1), Y11
+	VBLENDVPD Y11, 64(SP), Y8, Y8
+	VBLENDVPD Y11, 32(CX), Y9, Y9
+	VBLENDVPD Y11, 544(CX), Y10, Y10
+	VMOVDQU   Y9, 32(CX)
+	VMOVDQU   Y10, 544(CX)
+	VMOVMSKPD Y6, BX
+	VMOVMSKPD Y8, R11
 	SHLL      $0x04, R11
 	ORL       R11, BX
 	ANDQ      R10, BX
@@ -470,76 +476,73 @@ reroll2:
 
 stop2:
 	MOVQ    p+16(FP), CX
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y3, 32(CX)
+	VMOVUPD Y5, (CX)
+	VMOVUPD Y7, 32(CX)
 	JMP     done
 
-tooSmall2:
+tooFew2:
 	CMPQ    R10, $0x00001000
-	JAE     tooSmall3
+	JAE     tooFew3
 	MOVQ    p+16(FP), R11
-	VMOVDQU (R11), Y1
-	VMOVDQU 32(R11), Y3
-	VMOVDQU 64(R11), Y5
+	VMOVUPD (R11), Y5
+	VMOVUPD 32(R11), Y7
+	VMOVUPD 64(R11), Y9
 	JMP     more3
 
 draw3:
-	VMOVDQU   (CX), Y4
-	VMOVDQU   512(CX), Y6
-	VPADDQ    Y4, Y6, Y2
-	VPSRLQ    $0x0c, Y2, Y2
-	VPOR      Y0, Y2, Y2
-	VSUBPD    Y0, Y2, Y2
-	VCMPPD    $0x01, Y1, Y2, Y2
-	VPXOR     Y4, Y6, Y6
-	VPSHUFB   rotate24<>+0(SB), Y4, Y4
-	VPSLLQ    $0x10, Y6, Y7
-	VPXOR     Y6, Y4, Y4
-	VPXOR     Y7, Y4, Y4
-	VPSLLQ    $0x25, Y6, Y7
-	VPSRLQ    $0x1b, Y6, Y6
-	VPOR      Y7, Y6, Y6
-	VMOVDQU   Y4, (CX)
-	VMOVDQU   Y6, 512(CX)
-	VMOVDQU   32(CX), Y6
-	VMOVDQU   544(CX), Y7
-	VPADDQ    Y6, Y7, Y4
-	VPSRLQ    $0x0c, Y4, Y4
-	VPOR      Y0, Y4, Y4
-	VSUBPD    Y0, Y4, Y4
-	VCMPPD    $0x01, Y3, Y4, Y4
-	VPXOR     Y6, Y7, Y7
-	VPSHUFB   rotate24<>+0(SB), Y6, Y6
-	VPSLLQ    $0x10, Y7, Y8
-	VPXOR     Y7, Y6, Y6
-	VPXOR     Y8, Y6, Y6
-	VPSLLQ    $0x25, Y7, Y8
-	VPSRLQ    $0x1b, Y7, Y7
-	VPOR      Y8, Y7, Y7
-	VMOVDQU   Y6, 32(CX)
-	VMOVDQU   Y7, 544(CX)
-	VMOVDQU   64(CX), Y7
-	VMOVDQU   576(CX), Y8
-	VPADDQ    Y7, Y8, Y6
-	VPSRLQ    $0x0c, Y6, Y6
-	VPOR      Y0, Y6, Y6
-	VSUBPD    Y0, Y6, Y6
-	VCMPPD    $0x01, Y5, Y6, Y6
-	VPXOR     Y7, Y8, Y8
-	VPSHUFB   rotate24<>+0(SB), Y7, Y7
-	VPSLLQ    $0x10, Y8, Y9
-	VPXOR     Y8, Y7, Y7
-	VPXOR     Y9, Y7, Y7
-	VPSLLQ    $0x25, Y8, Y9
-	VPSRLQ    $0x1b, Y8, Y8
-	VPOR      Y9, Y8, Y8
-	VMOVDQU   Y7, 64(CX)
-	VMOVDQU   Y8, 576(CX)
-	VMOVMSKPD Y2, BX
-	VMOVMSKPD Y4, R11
+	VMOVDQU   (CX), Y8
+	VMOVDQU   512(CX), Y10
+	VADDPD    Y5, Y1, Y6
+	VPSLLQ    $0x0d, Y6, Y6
+	VPADDQ    Y8, Y10, Y11
+	VPCMPGTQ  Y11, Y6, Y6
+	VPXOR     Y8, Y10, Y10
+	VPSHUFB   rotate24<>+0(SB), Y8, Y8
+	VPSLLQ    $0x10, Y10, Y11
+	VPXOR     Y10, Y8, Y8
+	VPXOR     Y11, Y8, Y8
+	VPSLLQ    $0x25, Y10, Y11
+	VPSRLQ    $0x1b, Y10, Y10
+	VPOR      Y11, Y10, Y10
+	VMOVDQU   Y8, (CX)
+	VMOVDQU   Y10, 512(CX)
+	VMOVDQU   32(CX), Y10
+	VMOVDQU   544(CX), Y11
+	VADDPD    Y7, Y1, Y8
+	VPSLLQ    $0x0d, Y8, Y8
+	VPADDQ    Y10, Y11, Y12
+	VPCMPGTQ  Y12, Y8, Y8
+	VPXOR     Y10, Y11, Y11
+	VPSHUFB   rotate24<>+0(SB), Y10, Y10
+	VPSLLQ    $0x10, Y11, Y12
+	VPXOR     Y11, Y10, Y10
+	VPXOR     Y12, Y10, Y10
+	VPSLLQ    $0x25, Y11, Y12
+	VPSRLQ    $0x1b, Y11, Y11
+	VPOR      Y12, Y11, Y11
+	VMOVDQU   Y10, 32(CX)
+	VMOVDQU   Y11, 544(CX)
+	VMOVDQU   64(CX), Y11
+	VMOVDQU   576(CX), Y12
+	VADDPD    Y9, Y1, Y10
+	VPSLLQ    $0x0d, Y10, Y10
+	VPADDQ    Y11, Y12, Y13
+	VPCMPGTQ  Y13, Y10, Y10
+	VPXOR     Y11, Y12, Y12
+	VPSHUFB   rotate24<>+0(SB), Y11, Y11
+	VPSLLQ    $0x10, Y12, Y13
+	VPXOR     Y12, Y11, Y11
+	VPXOR     Y13, Y11, Y11
+	VPSLLQ    $0x25, Y12, Y13
+	VPSRLQ    $0x1b, Y12, Y12
+	VPOR      Y13, Y12, Y12
+	VMOVDQU   Y11, 64(CX)
+	VMOVDQU   Y12, 576(CX)
+	VMOVMSKPD Y6, BX
+	VMOVMSKPD Y8, R11
 	SHLL      $0x04, R11
 	ORL       R11, BX
-	VMOVMSKPD Y6, R11
+	VMOVMSKPD Y10, R11
 	SHLL      $0x08, R11
 	ORL       R11, BX
 	ANDQ      R10, BX
@@ -548,39 +551,45 @@ draw3:
 	JNZ       illegal3
 
 legal3:
-	MOVL   (SI), R11
-	CMPQ   R11, 112(AX)
-	JAE    stop3
-	MOVQ   104(AX), R12
-	MOVL   (R12)(R11*4), R11
-	MOVQ   BX, R12
-	SHRQ   $0x06, R12
-	ADDQ   R11, R12
-	MOVQ   (R9)(R12*8), R12
-	BTQ    BX, R12
-	JCC    failure3
-	INCQ   DX
-	CMPQ   DX, 8(AX)
-	JNE    next3
-	VANDPD Y0, Y2, Y2
-	VSUBPD Y1, Y2, Y2
-	VMULPD (SP), Y2, Y2
-	VADDPD Y2, Y1, Y1
-	VMAXPD 32(SP), Y1, Y1
-	VMINPD 64(SP), Y1, Y1
-	VANDPD Y0, Y4, Y2
-	VSUBPD Y3, Y2, Y2
-	VMULPD (SP), Y2, Y2
-	VADDPD Y2, Y3, Y3
-	VMAXPD 32(SP), Y3, Y3
-	VMINPD 64(SP), Y3, Y3
-	VANDPD Y0, Y6, Y2
-	VSUBPD Y5, Y2, Y2
-	VMULPD (SP), Y2, Y2
-	VADDPD Y2, Y5, Y5
-	VMAXPD 32(SP), Y5, Y5
-	VMINPD 64(SP), Y5, Y5
-	XORQ   DX, DX
+	MOVL      (SI), R11
+	CMPQ      R11, 112(AX)
+	JAE       stop3
+	MOVQ      104(AX), R12
+	MOVL      (R12)(R11*4), R11
+	MOVQ      BX, R12
+	SHRQ      $0x06, R12
+	ADDQ      R11, R12
+	MOVQ      (R9)(R12*8), R12
+	BTQ       BX, R12
+	JCC       failure3
+	INCQ      DX
+	CMPQ      DX, 8(AX)
+	JNE       next3
+	VSUBPD    Y5, Y0, Y11
+	VMULPD    Y2, Y11, Y11
+	VADDPD    Y11, Y5, Y11
+	VMINPD    Y4, Y11, Y11
+	VMULPD    Y2, Y5, Y12
+	VSUBPD    Y12, Y5, Y12
+	VMAXPD    Y3, Y12, Y12
+	VBLENDVPD Y6, Y11, Y12, Y5
+	VSUBPD    Y7, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y7, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y7, Y11
+	VSUBPD    Y11, Y7, Y11
+	VMAXPD    Y3, Y11, Y11
+	VBLENDVPD Y8, Y6, Y11, Y7
+	VSUBPD    Y9, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y9, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y9, Y8
+	VSUBPD    Y8, Y9, Y8
+	VMAXPD    Y3, Y8, Y8
+	VBLENDVPD Y10, Y6, Y8, Y9
+	XORQ      DX, DX
 
 next3:
 	ADDQ $0x04, SI
@@ -592,116 +601,118 @@ more3:
 	JMP   stop3
 
 failure3:
-	ADDQ    16(AX), DX
-	MOVQ    8(AX), R11
-	ADDQ    DX, R11
-	JNZ     next3
-	VANDNPD Y0, Y2, Y2
-	VSUBPD  Y1, Y2, Y2
-	VMULPD  (SP), Y2, Y2
-	VADDPD  Y2, Y1, Y1
-	VMAXPD  32(SP), Y1, Y1
-	VMINPD  64(SP), Y1, Y1
-	VANDNPD Y0, Y4, Y2
-	VSUBPD  Y3, Y2, Y2
-	VMULPD  (SP), Y2, Y2
-	VADDPD  Y2, Y3, Y3
-	VMAXPD  32(SP), Y3, Y3
-	VMINPD  64(SP), Y3, Y3
-	VANDNPD Y0, Y6, Y2
-	VSUBPD  Y5, Y2, Y2
-	VMULPD  (SP), Y2, Y2
-	VADDPD  Y2, Y5, Y5
-	VMAXPD  32(SP), Y5, Y5
-	VMINPD  64(SP), Y5, Y5
-	XORQ    DX, DX
-	JMP     next3
+	ADDQ      16(AX), DX
+	MOVQ      8(AX), R11
+	ADDQ      DX, R11
+	JNZ       next3
+	VSUBPD    Y5, Y0, Y11
+	VMULPD    Y2, Y11, Y11
+	VADDPD    Y11, Y5, Y11
+	VMINPD    Y4, Y11, Y11
+	VMULPD    Y2, Y5, Y12
+	VSUBPD    Y12, Y5, Y12
+	VMAXPD    Y3, Y12, Y12
+	VBLENDVPD Y6, Y12, Y11, Y5
+	VSUBPD    Y7, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y7, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y7, Y11
+	VSUBPD    Y11, Y7, Y11
+	VMAXPD    Y3, Y11, Y11
+	VBLENDVPD Y8, Y11, Y6, Y7
+	VSUBPD    Y9, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y9, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y9, Y8
+	VSUBPD    Y8, Y9, Y8
+	VMAXPD    Y3, Y8, Y8
+	VBLENDVPD Y10, Y8, Y6, Y9
+	XORQ      DX, DX
+	JMP       next3
 
 illegal3:
 	MOVQ $0x0000000c, R12
 
 reroll3:
-	LEAQ      nibbleMasks<>+0(SB), BX
-	VMOVDQU   (CX), Y7
-	VMOVDQU   512(CX), Y8
-	VPADDQ    Y7, Y8, Y9
-	VPSRLQ    $0x0c, Y9, Y9
-	VPOR      Y0, Y9, Y9
-	VSUBPD    Y0, Y9, Y9
-	VCMPPD    $0x01, Y1, Y9, Y9
-	VPXOR     Y7, Y8, Y8
-	VPSHUFB   rotate24<>+0(SB), Y7, Y7
-	VPSLLQ    $0x10, Y8, Y10
-	VPXOR     Y8, Y7, Y7
-	VPXOR     Y10, Y7, Y7
-	VPSLLQ    $0x25, Y8, Y10
-	VPSRLQ    $0x1b, Y8, Y8
-	VPOR      Y10, Y8, Y8
 	RORXQ     $0x3b, R11, R13
 	ANDQ      $0x000001e0, R13
-	VMOVDQU   (BX)(R13*1), Y10
-	VBLENDVPD Y10, Y9, Y2, Y2
-	VMOVDQU   (CX), Y9
-	VBLENDVPD Y10, Y7, Y9, Y9
-	VMOVDQU   Y9, (CX)
-	VMOVDQU   512(CX), Y7
-	VBLENDVPD Y10, Y8, Y7, Y7
-	VMOVDQU   Y7, 512(CX)
-	VMOVDQU   32(CX), Y7
-	VMOVDQU   544(CX), Y8
-	VPADDQ    Y7, Y8, Y9
-	VPSRLQ    $0x0c, Y9, Y9
-	VPOR      Y0, Y9, Y9
-	VSUBPD    Y0, Y9, Y9
-	VCMPPD    $0x01, Y3, Y9, Y9
-	VPXOR     Y7, Y8, Y8
-	VPSHUFB   rotate24<>+0(SB), Y7, Y7
-	VPSLLQ    $0x10, Y8, Y10
-	VPXOR     Y8, Y7, Y7
-	VPXOR     Y10, Y7, Y7
-	VPSLLQ    $0x25, Y8, Y10
-	VPSRLQ    $0x1b, Y8, Y8
-	VPOR      Y10, Y8, Y8
+	LEAQ      nibbleMasks<>+0(SB), BX
+	VMOVDQU   Y6, 96(SP)
+	VMOVDQU   (CX), Y11
+	VMOVDQU   512(CX), Y12
+	VADDPD    Y5, Y1, Y6
+	VPSLLQ    $0x0d, Y6, Y6
+	VPADDQ    Y11, Y12, Y13
+	VPCMPGTQ  Y13, Y6, Y6
+	VPXOR     Y11, Y12, Y12
+	VPSHUFB   rotate24<>+0(SB), Y11, Y11
+	VPSLLQ    $0x10, Y12, Y13
+	VPXOR     Y12, Y11, Y11
+	VPXOR     Y13, Y11, Y11
+	VPSLLQ    $0x25, Y12, Y13
+	VPSRLQ    $0x1b, Y12, Y12
+	VPOR      Y13, Y12, Y12
+	VMOVDQU   (BX)(R13*1), Y13
+	VBLENDVPD Y13, 96(SP), Y6, Y6
+	VBLENDVPD Y13, (CX), Y11, Y11
+	VBLENDVPD Y13, 512(CX), Y12, Y12
+	VMOVDQU   Y11, (CX)
+	VMOVDQU   Y12, 512(CX)
 	RORXQ     $0x3f, R11, R13
 	ANDQ      $0x000001e0, R13
-	VMOVDQU   (BX)(R13*1), Y10
-	VBLENDVPD Y10, Y9, Y4, Y4
-	VMOVDQU   32(CX), Y9
-	VBLENDVPD Y10, Y7, Y9, Y9
-	VMOVDQU   Y9, 32(CX)
-	VMOVDQU   544(CX), Y7
-	VBLENDVPD Y10, Y8, Y7, Y7
-	VMOVDQU   Y7, 544(CX)
-	VMOVDQU   64(CX), Y7
-	VMOVDQU   576(CX), Y8
-	VPADDQ    Y7, Y8, Y9
-	VPSRLQ    $0x0c, Y9, Y9
-	VPOR      Y0, Y9, Y9
-	VSUBPD    Y0, Y9, Y9
-	VCMPPD    $0x01, Y5, Y9, Y9
-	VPXOR     Y7, Y8, Y8
-	VPSHUFB   rotate24<>+0(SB), Y7, Y7
-	VPSLLQ    $0x10, Y8, Y10
-	VPXOR     Y8, Y7, Y7
-	VPXOR     Y10, Y7, Y7
-	VPSLLQ    $0x25, Y8, Y10
-	VPSRLQ    $0x1b, Y8, Y8
-	VPOR      Y10, Y8, Y8
+	LEAQ      nibbleMasks<>+0(SB), BX
+	VMOVDQU   Y8, 128(SP)
+	VMOVDQU   32(CX), Y11
+	VMOVDQU   544(CX), Y12
+	VADDPD    Y7, Y1, Y8
+	VPSLLQ    $0x0d, Y8, Y8
+	VPADDQ    Y11, Y12, Y13
+	VPCMPGTQ  Y13, Y8, Y8
+	VPXOR     Y11, Y12, Y12
+	VPSHUFB   rotate24<>+0(SB), Y11, Y11
+	VPSLLQ    $0x10, Y12, Y13
+	VPXOR     Y12, Y11, Y11
+	VPXOR     Y13, Y11, Y11
+	VPSLLQ    $0x25, Y12, Y13
+	VPSRLQ    $0x1b, Y12, Y12
+	VPOR      Y13, Y12, Y12
+	VMOVDQU   (BX)(R13*1), Y13
+	VBLENDVPD Y13, 128(SP), Y8, Y8
+	VBLENDVPD Y13, 32(CX), Y11, Y11
+	VBLENDVPD Y13, 544(CX), Y12, Y12
+	VMOVDQU   Y11, 32(CX)
+	VMOVDQU   Y12, 544(CX)
 	RORXQ     $0x03, R11, R11
 	ANDQ      $0x000001e0, R11
-	VMOVDQU   (BX)(R11*1), Y10
-	VBLENDVPD Y10, Y9, Y6, Y6
-	VMOVDQU   64(CX), Y9
-	VBLENDVPD Y10, Y7, Y9, Y9
-	VMOVDQU   Y9, 64(CX)
-	VMOVDQU   576(CX), Y7
-	VBLENDVPD Y10, Y8, Y7, Y7
-	VMOVDQU   Y7, 576(CX)
-	VMOVMSKPD Y2, BX
-	VMOVMSKPD Y4, R11
+	LEAQ      nibbleMasks<>+0(SB), BX
+	VMOVDQU   Y10, 160(SP)
+	VMOVDQU   64(CX), Y11
+	VMOVDQU   576(CX), Y12
+	VADDPD    Y9, Y1, Y10
+	VPSLLQ    $0x0d, Y10, Y10
+	VPADDQ    Y11, Y12, Y13
+	VPCMPGTQ  Y13, Y10, Y10
+	VPXOR     Y11, Y12, Y12
+	VPSHUFB   rotate24<>+0(SB), Y11, Y11
+	VPSLLQ    $0x10, Y12, Y13
+	VPXOR     Y12, Y11, Y11
+	VPXOR     Y13, Y11, Y11
+	VPSLLQ    $0x25, Y12, Y13
+	VPSRLQ    $0x1b, Y12, Y12
+	VPOR      Y13, Y12, Y12
+	VMOVDQU   (BX)(R11*1), Y13
+	VBLENDVPD Y13, 160(SP), Y10, Y10
+	VBLENDVPD Y13, 64(CX), Y11, Y11
+	VBLENDVPD Y13, 576(CX), Y12, Y12
+	VMOVDQU   Y11, 64(CX)
+	VMOVDQU   Y12, 576(CX)
+	VMOVMSKPD Y6, BX
+	VMOVMSKPD Y8, R11
 	SHLL      $0x04, R11
 	ORL       R11, BX
-	VMOVMSKPD Y6, R11
+	VMOVMSKPD Y10, R11
 	SHLL      $0x08, R11
 	ORL       R11, BX
 	ANDQ      R10, BX
@@ -713,98 +724,94 @@ reroll3:
 
 stop3:
 	MOVQ    p+16(FP), CX
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y3, 32(CX)
-	VMOVDQU Y5, 64(CX)
+	VMOVUPD Y5, (CX)
+	VMOVUPD Y7, 32(CX)
+	VMOVUPD Y9, 64(CX)
 	JMP     done
 
-tooSmall3:
+tooFew3:
 	CMPQ    R10, $0x00010000
-	JAE     tooSmall4
+	JAE     tooFew4
 	MOVQ    p+16(FP), R11
-	VMOVDQU (R11), Y1
-	VMOVDQU 32(R11), Y3
-	VMOVDQU 64(R11), Y5
-	VMOVDQU 96(R11), Y7
+	VMOVUPD (R11), Y5
+	VMOVUPD 32(R11), Y7
+	VMOVUPD 64(R11), Y9
+	VMOVUPD 96(R11), Y11
 	JMP     more4
 
 draw4:
-	VMOVDQU   (CX), Y4
-	VMOVDQU   512(CX), Y6
-	VPADDQ    Y4, Y6, Y2
-	VPSRLQ    $0x0c, Y2, Y2
-	VPOR      Y0, Y2, Y2
-	VSUBPD    Y0, Y2, Y2
-	VCMPPD    $0x01, Y1, Y2, Y2
-	VPXOR     Y4, Y6, Y6
-	VPSHUFB   rotate24<>+0(SB), Y4, Y4
-	VPSLLQ    $0x10, Y6, Y8
-	VPXOR     Y6, Y4, Y4
-	VPXOR     Y8, Y4, Y4
-	VPSLLQ    $0x25, Y6, Y8
-	VPSRLQ    $0x1b, Y6, Y6
-	VPOR      Y8, Y6, Y6
-	VMOVDQU   Y4, (CX)
-	VMOVDQU   Y6, 512(CX)
-	VMOVDQU   32(CX), Y6
-	VMOVDQU   544(CX), Y8
-	VPADDQ    Y6, Y8, Y4
-	VPSRLQ    $0x0c, Y4, Y4
-	VPOR      Y0, Y4, Y4
-	VSUBPD    Y0, Y4, Y4
-	VCMPPD    $0x01, Y3, Y4, Y4
-	VPXOR     Y6, Y8, Y8
-	VPSHUFB   rotate24<>+0(SB), Y6, Y6
-	VPSLLQ    $0x10, Y8, Y9
-	VPXOR     Y8, Y6, Y6
-	VPXOR     Y9, Y6, Y6
-	VPSLLQ    $0x25, Y8, Y9
-	VPSRLQ    $0x1b, Y8, Y8
-	VPOR      Y9, Y8, Y8
-	VMOVDQU   Y6, 32(CX)
-	VMOVDQU   Y8, 544(CX)
-	VMOVDQU   64(CX), Y8
-	VMOVDQU   576(CX), Y9
-	VPADDQ    Y8, Y9, Y6
-	VPSRLQ    $0x0c, Y6, Y6
-	VPOR      Y0, Y6, Y6
-	VSUBPD    Y0, Y6, Y6
-	VCMPPD    $0x01, Y5, Y6, Y6
-	VPXOR     Y8, Y9, Y9
+	VMOVDQU   (CX), Y8
+	VMOVDQU   512(CX), Y10
+	VADDPD    Y5, Y1, Y6
+	VPSLLQ    $0x0d, Y6, Y6
+	VPADDQ    Y8, Y10, Y12
+	VPCMPGTQ  Y12, Y6, Y6
+	VPXOR     Y8, Y10, Y10
 	VPSHUFB   rotate24<>+0(SB), Y8, Y8
-	VPSLLQ    $0x10, Y9, Y10
-	VPXOR     Y9, Y8, Y8
+	VPSLLQ    $0x10, Y10, Y12
 	VPXOR     Y10, Y8, Y8
-	VPSLLQ    $0x25, Y9, Y10
-	VPSRLQ    $0x1b, Y9, Y9
-	VPOR      Y10, Y9, Y9
-	VMOVDQU   Y8, 64(CX)
-	VMOVDQU   Y9, 576(CX)
-	VMOVDQU   96(CX), Y9
-	VMOVDQU   608(CX), Y10
-	VPADDQ    Y9, Y10, Y8
-	VPSRLQ    $0x0c, Y8, Y8
-	VPOR      Y0, Y8, Y8
-	VSUBPD    Y0, Y8, Y8
-	VCMPPD    $0x01, Y7, Y8, Y8
-	VPXOR     Y9, Y10, Y10
-	VPSHUFB   rotate24<>+0(SB), Y9, Y9
-	VPSLLQ    $0x10, Y10, Y11
-	VPXOR     Y10, Y9, Y9
-	VPXOR     Y11, Y9, Y9
-	VPSLLQ    $0x25, Y10, Y11
+	VPXOR     Y12, Y8, Y8
+	VPSLLQ    $0x25, Y10, Y12
 	VPSRLQ    $0x1b, Y10, Y10
-	VPOR      Y11, Y10, Y10
-	VMOVDQU   Y9, 96(CX)
-	VMOVDQU   Y10, 608(CX)
-	VMOVMSKPD Y2, BX
-	VMOVMSKPD Y4, R11
+	VPOR      Y12, Y10, Y10
+	VMOVDQU   Y8, (CX)
+	VMOVDQU   Y10, 512(CX)
+	VMOVDQU   32(CX), Y10
+	VMOVDQU   544(CX), Y12
+	VADDPD    Y7, Y1, Y8
+	VPSLLQ    $0x0d, Y8, Y8
+	VPADDQ    Y10, Y12, Y13
+	VPCMPGTQ  Y13, Y8, Y8
+	VPXOR     Y10, Y12, Y12
+	VPSHUFB   rotate24<>+0(SB), Y10, Y10
+	VPSLLQ    $0x10, Y12, Y13
+	VPXOR     Y12, Y10, Y10
+	VPXOR     Y13, Y10, Y10
+	VPSLLQ    $0x25, Y12, Y13
+	VPSRLQ    $0x1b, Y12, Y12
+	VPOR      Y13, Y12, Y12
+	VMOVDQU   Y10, 32(CX)
+	VMOVDQU   Y12, 544(CX)
+	VMOVDQU   64(CX), Y12
+	VMOVDQU   576(CX), Y13
+	VADDPD    Y9, Y1, Y10
+	VPSLLQ    $0x0d, Y10, Y10
+	VPADDQ    Y12, Y13, Y14
+	VPCMPGTQ  Y14, Y10, Y10
+	VPXOR     Y12, Y13, Y13
+	VPSHUFB   rotate24<>+0(SB), Y12, Y12
+	VPSLLQ    $0x10, Y13, Y14
+	VPXOR     Y13, Y12, Y12
+	VPXOR     Y14, Y12, Y12
+	VPSLLQ    $0x25, Y13, Y14
+	VPSRLQ    $0x1b, Y13, Y13
+	VPOR      Y14, Y13, Y13
+	VMOVDQU   Y12, 64(CX)
+	VMOVDQU   Y13, 576(CX)
+	VMOVDQU   96(CX), Y13
+	VMOVDQU   608(CX), Y14
+	VADDPD    Y11, Y1, Y12
+	VPSLLQ    $0x0d, Y12, Y12
+	VPADDQ    Y13, Y14, Y15
+	VPCMPGTQ  Y15, Y12, Y12
+	VPXOR     Y13, Y14, Y14
+	VPSHUFB   rotate24<>+0(SB), Y13, Y13
+	VPSLLQ    $0x10, Y14, Y15
+	VPXOR     Y14, Y13, Y13
+	VPXOR     Y15, Y13, Y13
+	VPSLLQ    $0x25, Y14, Y15
+	VPSRLQ    $0x1b, Y14, Y14
+	VPOR      Y15, Y14, Y14
+	VMOVDQU   Y13, 96(CX)
+	VMOVDQU   Y14, 608(CX)
+	VMOVMSKPD Y6, BX
+	VMOVMSKPD Y8, R11
 	SHLL      $0x04, R11
 	ORL       R11, BX
-	VMOVMSKPD Y6, R11
+	VMOVMSKPD Y10, R11
 	SHLL      $0x08, R11
 	ORL       R11, BX
-	VMOVMSKPD Y8, R11
+	VMOVMSKPD Y12, R11
 	SHLL      $0x0c, R11
 	ORL       R11, BX
 	ANDQ      R10, BX
@@ -813,45 +820,53 @@ draw4:
 	JNZ       illegal4
 
 legal4:
-	MOVL   (SI), R11
-	CMPQ   R11, 112(AX)
-	JAE    stop4
-	MOVQ   104(AX), R12
-	MOVL   (R12)(R11*4), R11
-	MOVQ   BX, R12
-	SHRQ   $0x06, R12
-	ADDQ   R11, R12
-	MOVQ   (R9)(R12*8), R12
-	BTQ    BX, R12
-	JCC    failure4
-	INCQ   DX
-	CMPQ   DX, 8(AX)
-	JNE    next4
-	VANDPD Y0, Y2, Y2
-	VSUBPD Y1, Y2, Y2
-	VMULPD (SP), Y2, Y2
-	VADDPD Y2, Y1, Y1
-	VMAXPD 32(SP), Y1, Y1
-	VMINPD 64(SP), Y1, Y1
-	VANDPD Y0, Y4, Y2
-	VSUBPD Y3, Y2, Y2
-	VMULPD (SP), Y2, Y2
-	VADDPD Y2, Y3, Y3
-	VMAXPD 32(SP), Y3, Y3
-	VMINPD 64(SP), Y3, Y3
-	VANDPD Y0, Y6, Y2
-	VSUBPD Y5, Y2, Y2
-	VMULPD (SP), Y2, Y2
-	VADDPD Y2, Y5, Y5
-	VMAXPD 32(SP), Y5, Y5
-	VMINPD 64(SP), Y5, Y5
-	VANDPD Y0, Y8, Y2
-	VSUBPD Y7, Y2, Y2
-	VMULPD (SP), Y2, Y2
-	VADDPD Y2, Y7, Y7
-	VMAXPD 32(SP), Y7, Y7
-	VMINPD 64(SP), Y7, Y7
-	XORQ   DX, DX
+	MOVL      (SI), R11
+	CMPQ      R11, 112(AX)
+	JAE       stop4
+	MOVQ      104(AX), R12
+	MOVL      (R12)(R11*4), R11
+	MOVQ      BX, R12
+	SHRQ      $0x06, R12
+	ADDQ      R11, R12
+	MOVQ      (R9)(R12*8), R12
+	BTQ       BX, R12
+	JCC       failure4
+	INCQ      DX
+	CMPQ      DX, 8(AX)
+	JNE       next4
+	VSUBPD    Y5, Y0, Y13
+	VMULPD    Y2, Y13, Y13
+	VADDPD    Y13, Y5, Y13
+	VMINPD    Y4, Y13, Y13
+	VMULPD    Y2, Y5, Y14
+	VSUBPD    Y14, Y5, Y14
+	VMAXPD    Y3, Y14, Y14
+	VBLENDVPD Y6, Y13, Y14, Y5
+	VSUBPD    Y7, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y7, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y7, Y13
+	VSUBPD    Y13, Y7, Y13
+	VMAXPD    Y3, Y13, Y13
+	VBLENDVPD Y8, Y6, Y13, Y7
+	VSUBPD    Y9, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y9, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y9, Y8
+	VSUBPD    Y8, Y9, Y8
+	VMAXPD    Y3, Y8, Y8
+	VBLENDVPD Y10, Y6, Y8, Y9
+	VSUBPD    Y11, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y11, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y11, Y8
+	VSUBPD    Y8, Y11, Y8
+	VMAXPD    Y3, Y8, Y8
+	VBLENDVPD Y12, Y6, Y8, Y11
+	XORQ      DX, DX
 
 next4:
 	ADDQ $0x04, SI
@@ -863,150 +878,153 @@ more4:
 	JMP   stop4
 
 failure4:
-	ADDQ    16(AX), DX
-	MOVQ    8(AX), R11
-	ADDQ    DX, R11
-	JNZ     next4
-	VANDNPD Y0, Y2, Y2
-	VSUBPD  Y1, Y2, Y2
-	VMULPD  (SP), Y2, Y2
-	VADDPD  Y2, Y1, Y1
-	VMAXPD  32(SP), Y1, Y1
-	VMINPD  64(SP), Y1, Y1
-	VANDNPD Y0, Y4, Y2
-	VSUBPD  Y3, Y2, Y2
-	VMULPD  (SP), Y2, Y2
-	VADDPD  Y2, Y3, Y3
-	VMAXPD  32(SP), Y3, Y3
-	VMINPD  64(SP), Y3, Y3
-	VANDNPD Y0, Y6, Y2
-	VSUBPD  Y5, Y2, Y2
-	VMULPD  (SP), Y2, Y2
-	VADDPD  Y2, Y5, Y5
-	VMAXPD  32(SP), Y5, Y5
-	VMINPD  64(SP), Y5, Y5
-	VANDNPD Y0, Y8, Y2
-	VSUBPD  Y7, Y2, Y2
-	VMULPD  (SP), Y2, Y2
-	VADDPD  Y2, Y7, Y7
-	VMAXPD  32(SP), Y7, Y7
-	VMINPD  64(SP), Y7, Y7
-	XORQ    DX, DX
-	JMP     next4
+	ADDQ      16(AX), DX
+	MOVQ      8(AX), R11
+	ADDQ      DX, R11
+	JNZ       next4
+	VSUBPD    Y5, Y0, Y13
+	VMULPD    Y2, Y13, Y13
+	VADDPD    Y13, Y5, Y13
+	VMINPD    Y4, Y13, Y13
+	VMULPD    Y2, Y5, Y14
+	VSUBPD    Y14, Y5, Y14
+	VMAXPD    Y3, Y14, Y14
+	VBLENDVPD Y6, Y14, Y13, Y5
+	VSUBPD    Y7, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y7, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y7, Y13
+	VSUBPD    Y13, Y7, Y13
+	VMAXPD    Y3, Y13, Y13
+	VBLENDVPD Y8, Y13, Y6, Y7
+	VSUBPD    Y9, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y9, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y9, Y8
+	VSUBPD    Y8, Y9, Y8
+	VMAXPD    Y3, Y8, Y8
+	VBLENDVPD Y10, Y8, Y6, Y9
+	VSUBPD    Y11, Y0, Y6
+	VMULPD    Y2, Y6, Y6
+	VADDPD    Y6, Y11, Y6
+	VMINPD    Y4, Y6, Y6
+	VMULPD    Y2, Y11, Y8
+	VSUBPD    Y8, Y11, Y8
+	VMAXPD    Y3, Y8, Y8
+	VBLENDVPD Y12, Y8, Y6, Y11
+	XORQ      DX, DX
+	JMP       next4
 
 illegal4:
 	MOVQ $0x0000000c, R12
 
 reroll4:
-	LEAQ      nibbleMasks<>+0(SB), BX
-	VMOVDQU   (CX), Y9
-	VMOVDQU   512(CX), Y10
-	VPADDQ    Y9, Y10, Y11
-	VPSRLQ    $0x0c, Y11, Y11
-	VPOR      Y0, Y11, Y11
-	VSUBPD    Y0, Y11, Y11
-	VCMPPD    $0x01, Y1, Y11, Y11
-	VPXOR     Y9, Y10, Y10
-	VPSHUFB   rotate24<>+0(SB), Y9, Y9
-	VPSLLQ    $0x10, Y10, Y12
-	VPXOR     Y10, Y9, Y9
-	VPXOR     Y12, Y9, Y9
-	VPSLLQ    $0x25, Y10, Y12
-	VPSRLQ    $0x1b, Y10, Y10
-	VPOR      Y12, Y10, Y10
 	RORXQ     $0x3b, R11, R13
 	ANDQ      $0x000001e0, R13
-	VMOVDQU   (BX)(R13*1), Y12
-	VBLENDVPD Y12, Y11, Y2, Y2
-	VMOVDQU   (CX), Y11
-	VBLENDVPD Y12, Y9, Y11, Y11
-	VMOVDQU   Y11, (CX)
-	VMOVDQU   512(CX), Y9
-	VBLENDVPD Y12, Y10, Y9, Y9
-	VMOVDQU   Y9, 512(CX)
-	VMOVDQU   32(CX), Y9
-	VMOVDQU   544(CX), Y10
-	VPADDQ    Y9, Y10, Y11
-	VPSRLQ    $0x0c, Y11, Y11
-	VPOR      Y0, Y11, Y11
-	VSUBPD    Y0, Y11, Y11
-	VCMPPD    $0x01, Y3, Y11, Y11
-	VPXOR     Y9, Y10, Y10
-	VPSHUFB   rotate24<>+0(SB), Y9, Y9
-	VPSLLQ    $0x10, Y10, Y12
-	VPXOR     Y10, Y9, Y9
-	VPXOR     Y12, Y9, Y9
-	VPSLLQ    $0x25, Y10, Y12
-	VPSRLQ    $0x1b, Y10, Y10
-	VPOR      Y12, Y10, Y10
+	LEAQ      nibbleMasks<>+0(SB), BX
+	VMOVDQU   Y6, 192(SP)
+	VMOVDQU   (CX), Y13
+	VMOVDQU   512(CX), Y14
+	VADDPD    Y5, Y1, Y6
+	VPSLLQ    $0x0d, Y6, Y6
+	VPADDQ    Y13, Y14, Y15
+	VPCMPGTQ  Y15, Y6, Y6
+	VPXOR     Y13, Y14, Y14
+	VPSHUFB   rotate24<>+0(SB), Y13, Y13
+	VPSLLQ    $0x10, Y14, Y15
+	VPXOR     Y14, Y13, Y13
+	VPXOR     Y15, Y13, Y13
+	VPSLLQ    $0x25, Y14, Y15
+	VPSRLQ    $0x1b, Y14, Y14
+	VPOR      Y15, Y14, Y14
+	VMOVDQU   (BX)(R13*1), Y15
+	VBLENDVPD Y15, 192(SP), Y6, Y6
+	VBLENDVPD Y15, (CX), Y13, Y13
+	VBLENDVPD Y15, 512(CX), Y14, Y14
+	VMOVDQU   Y13, (CX)
+	VMOVDQU   Y14, 512(CX)
 	RORXQ     $0x3f, R11, R13
 	ANDQ      $0x000001e0, R13
-	VMOVDQU   (BX)(R13*1), Y12
-	VBLENDVPD Y12, Y11, Y4, Y4
-	VMOVDQU   32(CX), Y11
-	VBLENDVPD Y12, Y9, Y11, Y11
-	VMOVDQU   Y11, 32(CX)
-	VMOVDQU   544(CX), Y9
-	VBLENDVPD Y12, Y10, Y9, Y9
-	VMOVDQU   Y9, 544(CX)
-	VMOVDQU   64(CX), Y9
-	VMOVDQU   576(CX), Y10
-	VPADDQ    Y9, Y10, Y11
-	VPSRLQ    $0x0c, Y11, Y11
-	VPOR      Y0, Y11, Y11
-	VSUBPD    Y0, Y11, Y11
-	VCMPPD    $0x01, Y5, Y11, Y11
-	VPXOR     Y9, Y10, Y10
-	VPSHUFB   rotate24<>+0(SB), Y9, Y9
-	VPSLLQ    $0x10, Y10, Y12
-	VPXOR     Y10, Y9, Y9
-	VPXOR     Y12, Y9, Y9
-	VPSLLQ    $0x25, Y10, Y12
-	VPSRLQ    $0x1b, Y10, Y10
-	VPOR      Y12, Y10, Y10
+	LEAQ      nibbleMasks<>+0(SB), BX
+	VMOVDQU   Y8, 224(SP)
+	VMOVDQU   32(CX), Y13
+	VMOVDQU   544(CX), Y14
+	VADDPD    Y7, Y1, Y8
+	VPSLLQ    $0x0d, Y8, Y8
+	VPADDQ    Y13, Y14, Y15
+	VPCMPGTQ  Y15, Y8, Y8
+	VPXOR     Y13, Y14, Y14
+	VPSHUFB   rotate24<>+0(SB), Y13, Y13
+	VPSLLQ    $0x10, Y14, Y15
+	VPXOR     Y14, Y13, Y13
+	VPXOR     Y15, Y13, Y13
+	VPSLLQ    $0x25, Y14, Y15
+	VPSRLQ    $0x1b, Y14, Y14
+	VPOR      Y15, Y14, Y14
+	VMOVDQU   (BX)(R13*1), Y15
+	VBLENDVPD Y15, 224(SP), Y8, Y8
+	VBLENDVPD Y15, 32(CX), Y13, Y13
+	VBLENDVPD Y15, 544(CX), Y14, Y14
+	VMOVDQU   Y13, 32(CX)
+	VMOVDQU   Y14, 544(CX)
 	RORXQ     $0x03, R11, R13
 	ANDQ      $0x000001e0, R13
-	VMOVDQU   (BX)(R13*1), Y12
-	VBLENDVPD Y12, Y11, Y6, Y6
-	VMOVDQU   64(CX), Y11
-	VBLENDVPD Y12, Y9, Y11, Y11
-	VMOVDQU   Y11, 64(CX)
-	VMOVDQU   576(CX), Y9
-	VBLENDVPD Y12, Y10, Y9, Y9
-	VMOVDQU   Y9, 576(CX)
-	VMOVDQU   96(CX), Y9
-	VMOVDQU   608(CX), Y10
-	VPADDQ    Y9, Y10, Y11
-	VPSRLQ    $0x0c, Y11, Y11
-	VPOR      Y0, Y11, Y11
-	VSUBPD    Y0, Y11, Y11
-	VCMPPD    $0x01, Y7, Y11, Y11
-	VPXOR     Y9, Y10, Y10
-	VPSHUFB   rotate24<>+0(SB), Y9, Y9
-	VPSLLQ    $0x10, Y10, Y12
-	VPXOR     Y10, Y9, Y9
-	VPXOR     Y12, Y9, Y9
-	VPSLLQ    $0x25, Y10, Y12
-	VPSRLQ    $0x1b, Y10, Y10
-	VPOR      Y12, Y10, Y10
+	LEAQ      nibbleMasks<>+0(SB), BX
+	VMOVDQU   Y10, 256(SP)
+	VMOVDQU   64(CX), Y13
+	VMOVDQU   576(CX), Y14
+	VADDPD    Y9, Y1, Y10
+	VPSLLQ    $0x0d, Y10, Y10
+	VPADDQ    Y13, Y14, Y15
+	VPCMPGTQ  Y15, Y10, Y10
+	VPXOR     Y13, Y14, Y14
+	VPSHUFB   rotate24<>+0(SB), Y13, Y13
+	VPSLLQ    $0x10, Y14, Y15
+	VPXOR     Y14, Y13, Y13
+	VPXOR     Y15, Y13, Y13
+	VPSLLQ    $0x25, Y14, Y15
+	VPSRLQ    $0x1b, Y14, Y14
+	VPOR      Y15, Y14, Y14
+	VMOVDQU   (BX)(R13*1), Y15
+	VBLENDVPD Y15, 256(SP), Y10, Y10
+	VBLENDVPD Y15, 64(CX), Y13, Y13
+	VBLENDVPD Y15, 576(CX), Y14, Y14
+	VMOVDQU   Y13, 64(CX)
+	VMOVDQU   Y14, 576(CX)
 	RORXQ     $0x07, R11, R11
 	ANDQ      $0x000001e0, R11
-	VMOVDQU   (BX)(R11*1), Y12
-	VBLENDVPD Y12, Y11, Y8, Y8
-	VMOVDQU   96(CX), Y11
-	VBLENDVPD Y12, Y9, Y11, Y11
-	VMOVDQU   Y11, 96(CX)
-	VMOVDQU   608(CX), Y9
-	VBLENDVPD Y12, Y10, Y9, Y9
-	VMOVDQU   Y9, 608(CX)
-	VMOVMSKPD Y2, BX
-	VMOVMSKPD Y4, R11
+	LEAQ      nibbleMasks<>+0(SB), BX
+	VMOVDQU   Y12, 288(SP)
+	VMOVDQU   96(CX), Y13
+	VMOVDQU   608(CX), Y14
+	VADDPD    Y11, Y1, Y12
+	VPSLLQ    $0x0d, Y12, Y12
+	VPADDQ    Y13, Y14, Y15
+	VPCMPGTQ  Y15, Y12, Y12
+	VPXOR     Y13, Y14, Y14
+	VPSHUFB   rotate24<>+0(SB), Y13, Y13
+	VPSLLQ    $0x10, Y14, Y15
+	VPXOR     Y14, Y13, Y13
+	VPXOR     Y15, Y13, Y13
+	VPSLLQ    $0x25, Y14, Y15
+	VPSRLQ    $0x1b, Y14, Y14
+	VPOR      Y15, Y14, Y14
+	VMOVDQU   (BX)(R11*1), Y15
+	VBLENDVPD Y15, 288(SP), Y12, Y12
+	VBLENDVPD Y15, 96(CX), Y13, Y13
+	VBLENDVPD Y15, 608(CX), Y14, Y14
+	VMOVDQU   Y13, 96(CX)
+	VMOVDQU   Y14, 608(CX)
+	VMOVMSKPD Y6, BX
+	VMOVMSKPD Y8, R11
 	SHLL      $0x04, R11
 	ORL       R11, BX
-	VMOVMSKPD Y6, R11
+	VMOVMSKPD Y10, R11
 	SHLL      $0x08, R11
 	ORL       R11, BX
-	VMOVMSKPD Y8, R11
+	VMOVMSKPD Y12, R11
 	SHLL      $0x0c, R11
 	ORL       R11, BX
 	ANDQ      R10, BX
@@ -1018,13 +1036,304 @@ reroll4:
 
 stop4:
 	MOVQ    p+16(FP), CX
-	VMOVDQU Y1, (CX)
-	VMOVDQU Y3, 32(CX)
-	VMOVDQU Y5, 64(CX)
-	VMOVDQU Y7, 96(CX)
+	VMOVUPD Y5, (CX)
+	VMOVUPD Y7, 32(CX)
+	VMOVUPD Y9, 64(CX)
+	VMOVUPD Y11, 96(CX)
 	JMP     done
 
-tooSmall4:
+tooFew4:
+done:
+	MOVQ DX, 24(AX)
+	MOVQ BX, 32(AX)
+	MOVQ n+32(FP), AX
+	SUBQ DI, AX
+	MOVQ AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func runAVX512(t *Trials, dice *Dice, p *[64]float64, data *int32, n int) int
+// Requires: AVX, AVX512F
+TEXT ·runAVX512(SB), $0-48
+	MOVQ         t+0(FP), AX
+	MOVQ         dice+8(FP), CX
+	MOVQ         data+24(FP), SI
+	MOVQ         n+32(FP), DI
+	MOVQ         56(AX), R8
+	MOVQ         80(AX), R9
+	MOVQ         64(AX), R10
+	DECQ         R10
+	MOVQ         24(AX), DX
+	MOVQ         32(AX), BX
+	VBROADCASTSD one<>+0(SB), Z0
+	VBROADCASTSD offset<>+0(SB), Z1
+	VBROADCASTSD (AX), Z2
+	VBROADCASTSD 40(AX), Z3
+	VBROADCASTSD 48(AX), Z4
+	CMPQ         R10, $0x00000100
+	JAE          tooFew1
+	MOVQ         p+16(FP), R11
+	VMOVUPD      (R11), Z5
+	VMOVUPD      (CX), Z6
+	VMOVUPD      512(CX), Z7
+	JMP          more1
+
+draw1:
+	VADDPD     Z5, Z1, Z8
+	VPSLLQ     $0x0d, Z8, Z8
+	VPADDQ     Z6, Z7, Z9
+	VPCMPGTQ   Z9, Z8, K1
+	VPXORQ     Z6, Z7, Z9
+	VPROLQ     $0x18, Z6, Z6
+	VPROLQ     $0x25, Z9, Z7
+	VPSLLQ     $0x10, Z9, Z8
+	VPTERNLOGQ $0x96, Z9, Z8, Z6
+	KMOVW      K1, BX
+	ANDQ       R10, BX
+	MOVWLZX    (R8)(BX*2), R11
+	TESTL      R11, R11
+	JNZ        illegal1
+
+legal1:
+	MOVL      (SI), R11
+	CMPQ      R11, 112(AX)
+	JAE       stop1
+	MOVQ      104(AX), R12
+	MOVL      (R12)(R11*4), R11
+	MOVQ      BX, R12
+	SHRQ      $0x06, R12
+	ADDQ      R11, R12
+	MOVQ      (R9)(R12*8), R12
+	BTQ       BX, R12
+	JCC       failure1
+	INCQ      DX
+	CMPQ      DX, 8(AX)
+	JNE       next1
+	VSUBPD    Z5, Z0, Z8
+	VMULPD    Z2, Z8, Z8
+	VADDPD    Z8, Z5, Z8
+	VMINPD    Z4, Z8, Z8
+	VMULPD    Z2, Z5, Z9
+	VSUBPD    Z9, Z5, Z9
+	VMAXPD    Z3, Z9, Z9
+	VBLENDMPD Z8, Z9, K1, Z5
+	XORQ      DX, DX
+
+next1:
+	ADDQ $0x04, SI
+	DECQ DI
+
+more1:
+	TESTQ DI, DI
+	JNZ   draw1
+	JMP   stop1
+
+failure1:
+	ADDQ      16(AX), DX
+	MOVQ      8(AX), R11
+	ADDQ      DX, R11
+	JNZ       next1
+	VSUBPD    Z5, Z0, Z8
+	VMULPD    Z2, Z8, Z8
+	VADDPD    Z8, Z5, Z8
+	VMINPD    Z4, Z8, Z8
+	VMULPD    Z2, Z5, Z9
+	VSUBPD    Z9, Z5, Z9
+	VMAXPD    Z3, Z9, Z9
+	VBLENDMPD Z9, Z8, K1, Z5
+	XORQ      DX, DX
+	JMP       next1
+
+illegal1:
+	MOVQ $0x0000000c, R12
+
+reroll1:
+	KMOVW      R11, K2
+	KSHIFTRW   $0x00, K2, K2
+	VADDPD     Z5, Z1, Z8
+	VPSLLQ     $0x0d, Z8, Z8
+	VPADDQ     Z6, Z7, Z9
+	VPCMPGTQ   Z9, Z8, K2, K3
+	VPXORQ     Z6, Z7, Z9
+	VPROLQ     $0x18, Z6, K2, Z6
+	VPROLQ     $0x25, Z9, K2, Z7
+	VPSLLQ     $0x10, Z9, Z8
+	VPTERNLOGQ $0x96, Z9, Z8, K2, Z6
+	KANDNW     K1, K2, K1
+	KORW       K3, K1, K1
+	KMOVW      K1, BX
+	ANDQ       R10, BX
+	MOVWLZX    (R8)(BX*2), R11
+	TESTL      R11, R11
+	JZ         legal1
+	DECQ       R12
+	JNZ        reroll1
+
+stop1:
+	MOVQ    p+16(FP), SI
+	VMOVUPD Z5, (SI)
+	VMOVUPD Z6, (CX)
+	VMOVUPD Z7, 512(CX)
+	JMP     done
+
+tooFew1:
+	CMPQ    R10, $0x00010000
+	JAE     tooFew2
+	MOVQ    p+16(FP), R11
+	VMOVUPD (R11), Z5
+	VMOVUPD (CX), Z6
+	VMOVUPD 512(CX), Z7
+	VMOVUPD 64(R11), Z8
+	VMOVUPD 64(CX), Z9
+	VMOVUPD 576(CX), Z10
+	JMP     more2
+
+draw2:
+	VADDPD     Z5, Z1, Z11
+	VPSLLQ     $0x0d, Z11, Z11
+	VPADDQ     Z6, Z7, Z12
+	VPCMPGTQ   Z12, Z11, K1
+	VPXORQ     Z6, Z7, Z12
+	VPROLQ     $0x18, Z6, Z6
+	VPROLQ     $0x25, Z12, Z7
+	VPSLLQ     $0x10, Z12, Z11
+	VPTERNLOGQ $0x96, Z12, Z11, Z6
+	VADDPD     Z8, Z1, Z11
+	VPSLLQ     $0x0d, Z11, Z11
+	VPADDQ     Z9, Z10, Z12
+	VPCMPGTQ   Z12, Z11, K2
+	VPXORQ     Z9, Z10, Z12
+	VPROLQ     $0x18, Z9, Z9
+	VPROLQ     $0x25, Z12, Z10
+	VPSLLQ     $0x10, Z12, Z11
+	VPTERNLOGQ $0x96, Z12, Z11, Z9
+	KMOVW      K1, BX
+	KMOVW      K2, R11
+	SHLL       $0x08, R11
+	ORL        R11, BX
+	ANDQ       R10, BX
+	MOVWLZX    (R8)(BX*2), R11
+	TESTL      R11, R11
+	JNZ        illegal2
+
+legal2:
+	MOVL      (SI), R11
+	CMPQ      R11, 112(AX)
+	JAE       stop2
+	MOVQ      104(AX), R12
+	MOVL      (R12)(R11*4), R11
+	MOVQ      BX, R12
+	SHRQ      $0x06, R12
+	ADDQ      R11, R12
+	MOVQ      (R9)(R12*8), R12
+	BTQ       BX, R12
+	JCC       failure2
+	INCQ      DX
+	CMPQ      DX, 8(AX)
+	JNE       next2
+	VSUBPD    Z5, Z0, Z11
+	VMULPD    Z2, Z11, Z11
+	VADDPD    Z11, Z5, Z11
+	VMINPD    Z4, Z11, Z11
+	VMULPD    Z2, Z5, Z12
+	VSUBPD    Z12, Z5, Z12
+	VMAXPD    Z3, Z12, Z12
+	VBLENDMPD Z11, Z12, K1, Z5
+	VSUBPD    Z8, Z0, Z11
+	VMULPD    Z2, Z11, Z11
+	VADDPD    Z11, Z8, Z11
+	VMINPD    Z4, Z11, Z11
+	VMULPD    Z2, Z8, Z12
+	VSUBPD    Z12, Z8, Z12
+	VMAXPD    Z3, Z12, Z12
+	VBLENDMPD Z11, Z12, K2, Z8
+	XORQ      DX, DX
+
+next2:
+	ADDQ $0x04, SI
+	DECQ DI
+
+more2:
+	TESTQ DI, DI
+	JNZ   draw2
+	JMP   stop2
+
+failure2:
+	ADDQ      16(AX), DX
+	MOVQ      8(AX), R11
+	ADDQ      DX, R11
+	JNZ       next2
+	VSUBPD    Z5, Z0, Z11
+	VMULPD    Z2, Z11, Z11
+	VADDPD    Z11, Z5, Z11
+	VMINPD    Z4, Z11, Z11
+	VMULPD    Z2, Z5, Z12
+	VSUBPD    Z12, Z5, Z12
+	VMAXPD    Z3, Z12, Z12
+	VBLENDMPD Z12, Z11, K1, Z5
+	VSUBPD    Z8, Z0, Z11
+	VMULPD    Z2, Z11, Z11
+	VADDPD    Z11, Z8, Z11
+	VMINPD    Z4, Z11, Z11
+	VMULPD    Z2, Z8, Z12
+	VSUBPD    Z12, Z8, Z12
+	VMAXPD    Z3, Z12, Z12
+	VBLENDMPD Z12, Z11, K2, Z8
+	XORQ      DX, DX
+	JMP       next2
+
+illegal2:
+	MOVQ $0x0000000c, R12
+
+reroll2:
+	KMOVW      R11, K3
+	KSHIFTRW   $0x00, K3, K3
+	VADDPD     Z5, Z1, Z11
+	VPSLLQ     $0x0d, Z11, Z11
+	VPADDQ     Z6, Z7, Z12
+	VPCMPGTQ   Z12, Z11, K3, K4
+	VPXORQ     Z6, Z7, Z12
+	VPROLQ     $0x18, Z6, K3, Z6
+	VPROLQ     $0x25, Z12, K3, Z7
+	VPSLLQ     $0x10, Z12, Z11
+	VPTERNLOGQ $0x96, Z12, Z11, K3, Z6
+	KANDNW     K1, K3, K1
+	KORW       K4, K1, K1
+	KMOVW      R11, K3
+	KSHIFTRW   $0x08, K3, K3
+	VADDPD     Z8, Z1, Z11
+	VPSLLQ     $0x0d, Z11, Z11
+	VPADDQ     Z9, Z10, Z12
+	VPCMPGTQ   Z12, Z11, K3, K4
+	VPXORQ     Z9, Z10, Z12
+	VPROLQ     $0x18, Z9, K3, Z9
+	VPROLQ     $0x25, Z12, K3, Z10
+	VPSLLQ     $0x10, Z12, Z11
+	VPTERNLOGQ $0x96, Z12, Z11, K3, Z9
+	KANDNW     K2, K3, K2
+	KORW       K4, K2, K2
+	KMOVW      K1, BX
+	KMOVW      K2, R11
+	SHLL       $0x08, R11
+	ORL        R11, BX
+	ANDQ       R10, BX
+	MOVWLZX    (R8)(BX*2), R11
+	TESTL      R11, R11
+	JZ         legal2
+	DECQ       R12
+	JNZ        reroll2
+
+stop2:
+	MOVQ    p+16(FP), SI
+	VMOVUPD Z5, (SI)
+	VMOVUPD Z6, (CX)
+	VMOVUPD Z7, 512(CX)
+	VMOVUPD Z8, 64(SI)
+	VMOVUPD Z9, 64(CX)
+	VMOVUPD Z10, 576(CX)
+	JMP     done
+
+tooFew2:
 done:
 	MOVQ DX, 24(AX)
 	MOVQ BX, 32(AX)

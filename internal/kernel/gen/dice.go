@@ -8,41 +8,6 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// secondHalf is the offset of s1 in Dice.
-const secondHalf = 8 * 64
-
-// roll is the twin of Dice.next: it advances four generators, and sets all the
-// bits of each lane of hits whose number is below that lane of p.
-func roll(s0, s1 reg.VecVirtual, p, ones operand.Op, hits reg.VecVirtual) {
-	const lessThan = operand.U8(1)
-	VPADDQ(s0, s1, hits)
-	VPSRLQ(operand.U8(12), hits, hits)
-	VPOR(ones, hits, hits)
-	VSUBPD(ones, hits, hits)
-	VCMPPD(lessThan, p, hits, hits)
-
-	shifted := YMM()
-	VPXOR(s0, s1, s1)
-	VPSHUFB(rotate24, s0, s0)
-	VPSLLQ(operand.U8(16), s1, shifted)
-	VPXOR(s1, s0, s0)
-	VPXOR(shifted, s0, s0)
-	VPSLLQ(operand.U8(37), s1, shifted)
-	VPSRLQ(operand.U8(64-37), s1, s1)
-	VPOR(shifted, s1, s1)
-}
-
-// pack gathers a bit from each lane of the vectors.
-func pack(vectors []reg.VecVirtual, word reg.GPVirtual) {
-	VMOVMSKPD(vectors[0], word.As32())
-	for i, v := range vectors[1:] {
-		nibble := GP32()
-		VMOVMSKPD(v, nibble)
-		SHLL(operand.U8(width*(i+1)), nibble)
-		ORL(nibble, word.As32())
-	}
-}
-
 // rollVectors fills one byte of every roll at a time, so that eight generators
 // stay in registers.
 func rollVectors() {
@@ -51,7 +16,7 @@ func rollVectors() {
 	remaining := Load(Param("n"), GP64())
 	rolls := Load(Param("rolls").Base(), GP64())
 	count := Load(Param("rolls").Len(), GP64())
-	ones, i := loadVector(one), GP64()
+	offsets, i := loadVector(offset), GP64()
 
 	MOVQ(count, i)
 	Label("clear")
@@ -65,11 +30,13 @@ func rollVectors() {
 		s0[v], s1[v] = loadVector(dice.Offset(v*vectorBytes)), loadVector(dice.Offset(secondHalf+v*vectorBytes))
 	}
 	Label("roll")
-	hits, word := []reg.VecVirtual{YMM(), YMM()}, GP64()
-	for v := range s0 {
-		roll(s0[v], s1[v], p.Offset(v*vectorBytes), ones, hits[v])
+	hits, word, upper := YMM(), GP64(), GP64()
+	for v, nibble := range []reg.GPVirtual{word, upper} {
+		roll(s0[v], s1[v], p.Offset(v*vectorBytes), offsets, hits)
+		VMOVMSKPD(hits, nibble.As32())
 	}
-	pack(hits, word)
+	SHLQ(operand.U8(width), upper)
+	ORQ(upper, word)
 	BZHIQ(remaining, word, word)
 	MOVB(word.As8(), operand.Mem{Base: rolls, Index: i, Scale: 8})
 	INCQ(i)

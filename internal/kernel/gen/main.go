@@ -1,6 +1,6 @@
 //go:build avo
 
-// Command gen writes package kernel's AVX2 assembly.
+// Command gen writes package kernel's assembly.
 package main
 
 import (
@@ -12,24 +12,29 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A vector is four float64s, of eight bytes each.
+// An AVX2 vector is four float64s, of eight bytes each.
 const (
 	width       = 4
 	vectorBytes = 8 * width
 )
 
-var one, rotate24, nibbleMasks operand.Mem
+// secondHalf is the offset of s1 in Dice, and offsetShift is as in hit.
+const secondHalf, offsetShift = 8 * 64, operand.U8(13)
+
+var one, offset, rotate24, nibbleMasks operand.Mem
 
 func main() {
 	Package("github.com/paramlearn/paramlearn/internal/kernel")
 	ConstraintExpr("!purego")
 	one = table("one", 1, func(_, _ int) uint64 { return math.Float64bits(1) })
+	offset = table("offset", 1, func(_, _ int) uint64 { return math.Float64bits(2.5) })
 	// A byte shuffle that rotates each lane left by 24 bits.
 	rotate24 = table("rotate24", 1, func(_, lane int) uint64 { return 0x0403020100070605 + uint64(lane%2)*0x0808080808080808 })
-	// For each number of four bits, a vector with all ones in the lanes of its set bits.
-	nibbleMasks = table("nibbleMasks", 1<<width, func(nibble, lane int) uint64 { return -uint64(nibble >> lane & 1) })
+	// For each number of four bits, a vector with all ones in the lanes of its clear bits.
+	nibbleMasks = table("nibbleMasks", 1<<width, func(nibble, lane int) uint64 { return uint64(nibble>>lane&1) - 1 })
 	rollVectors()
-	runVectors()
+	runTrials("runAVX2", avx2)
+	runTrials("runAVX512", avx512)
 	Generate()
 }
 

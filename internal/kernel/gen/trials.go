@@ -11,16 +11,34 @@ import (
 	"github.com/paramlearn/paramlearn/internal/kernel"
 )
 
+// A bank is one vector of parameters, with their dice and their drawn values.
+type bank interface {
+	roll()
+	// reroll draws again the lanes whose bits are set in again.
+	reroll(again reg.GPVirtual)
+	// drawn puts a bit for each lane in word.
+	drawn(word reg.Register)
+	// choose sets p to ifOne in the lanes that drew 1, and elsewhere to ifZero.
+	choose(ifOne, ifZero, p reg.VecVirtual)
+	save()
+}
+
+// An instructionSet is what differs between AVX2 and AVX-512.
+type instructionSet struct {
+	lanes   int
+	vector  func() reg.VecVirtual
+	newBank func(index int, dice operand.Mem, p, offsets reg.VecVirtual) bank
+}
+
 // trials holds the registers that all sizes of the loop share.
 type trials struct {
-	state             gotypes.Component // the kernel.Trials
-	dice              operand.Mem
-	data, left        reg.Register
-	violations, rows  reg.Register
-	lastGrammar       reg.Register
-	counter, drawn    reg.GPVirtual
-	ones              reg.VecVirtual
-	rate, least, most operand.Mem
+	instructionSet
+	state                            gotypes.Component // the kernel.Trials
+	dice                             operand.Mem
+	data, left, lastGrammar          reg.Register
+	violations, rows                 reg.Register
+	counter, grammar                 reg.GPVirtual
+	ones, offsets, rate, least, most reg.VecVirtual
 }
 
 func address(c gotypes.Component) operand.Mem {
@@ -31,33 +49,33 @@ func address(c gotypes.Component) operand.Mem {
 	return basic.Addr
 }
 
-// runVectors has a loop for each number of vectors, to keep the belief in registers.
-func runVectors() {
-	Implement("runVectors")
-	t := trials{state: Dereference(Param("t")), dice: pointer("dice"), counter: GP64(), drawn: GP64(), ones: loadVector(one)}
+// runTrials has a loop for each number of vectors, to keep the belief in registers.
+func runTrials(name string, set instructionSet) {
+	Implement(name)
+	t := trials{instructionSet: set, state: Dereference(Param("t")), dice: pointer("dice"), counter: GP64(), grammar: GP64()}
 	t.data, t.left = Load(Param("data"), GP64()), Load(Param("n"), GP64())
 	t.violations, t.rows = Load(t.state.Field("Violations").Base(), GP64()), Load(t.state.Field("Rows").Base(), GP64())
 	t.lastGrammar = Load(t.state.Field("Violations").Len(), GP64())
 	DECQ(t.lastGrammar)
 	Load(t.state.Field("Counter"), t.counter)
-	Load(t.state.Field("Last"), t.drawn)
-	spread := func(field string) operand.Mem {
-		v, local := YMM(), AllocLocal(vectorBytes)
-		VBROADCASTSD(address(t.state.Field(field)), v)
-		VMOVDQU(v, local)
-		return local
+	Load(t.state.Field("Last"), t.grammar)
+	spread := func(from operand.Mem) reg.VecVirtual {
+		v := t.vector()
+		VBROADCASTSD(from, v)
+		return v
 	}
-	t.rate, t.least, t.most = spread("Rate"), spread("Least"), spread("Most")
-	for vectors := 1; vectors <= 4; vectors++ {
-		tooSmall := labels(vectors)("tooSmall")
-		CMPQ(t.lastGrammar, operand.U32(1<<(width*vectors)))
-		JAE(tooSmall)
+	t.ones, t.offsets, t.rate = spread(one), spread(offset), spread(t.field("Rate"))
+	t.least, t.most = spread(t.field("Least")), spread(t.field("Most"))
+	for vectors := 1; vectors*t.lanes <= 16; vectors++ {
+		tooFew := labels(vectors)("tooFew")
+		CMPQ(t.lastGrammar, operand.U32(1<<(t.lanes*vectors)))
+		JAE(tooFew)
 		t.loop(vectors)
-		at(tooSmall)
+		at(tooFew)
 	}
 	Label("done")
 	Store(t.counter, t.state.Field("Counter"))
-	Store(t.drawn, t.state.Field("Last"))
+	Store(t.grammar, t.state.Field("Last"))
 	done := Load(Param("n"), GP64())
 	SUBQ(t.left, done)
 	Store(done, ReturnIndex(0))
@@ -65,39 +83,33 @@ func runVectors() {
 	RET()
 }
 
+func (t *trials) field(name string) operand.Mem { return address(t.state.Field(name)) }
+
 func (t *trials) loop(vectors int) {
 	label, belief := labels(vectors), pointer("p")
-	p, hits := make([]reg.VecVirtual, vectors), make([]reg.VecVirtual, vectors)
+	p, banks := make([]reg.VecVirtual, vectors), make([]bank, vectors)
 	for v := range p {
-		p[v], hits[v] = loadVector(belief.Offset(v*vectorBytes)), YMM()
+		p[v] = t.vector()
+		VMOVUPD(belief.Offset(8*t.lanes*v), p[v])
+		banks[v] = t.newBank(v, t.dice.Offset(8*t.lanes*v), p[v], t.offsets)
 	}
 	again := GP64()
-	check := func() {
-		pack(hits, t.drawn)
-		ANDQ(t.lastGrammar, t.drawn)
-		MOVWLZX(operand.Mem{Base: t.violations, Index: t.drawn, Scale: 2}, again.As32())
-		TESTL(again.As32(), again.As32())
-	}
 	JMP(label("more"))
 
 	at(label("draw"))
-	for v := range p {
-		s0, s1 := t.generators(v)
-		r0, r1 := loadVector(s0), loadVector(s1)
-		roll(r0, r1, p[v], t.ones, hits[v])
-		VMOVDQU(r0, s0)
-		VMOVDQU(r1, s1)
+	for _, b := range banks {
+		b.roll()
 	}
-	check()
+	t.findViolations(banks, again)
 	JNZ(label("illegal"))
 
 	at(label("legal"))
 	t.lookUp(label("stop"))
 	JCC(label("failure"))
 	INCQ(t.counter)
-	CMPQ(t.counter, address(t.state.Field("Batch")))
+	CMPQ(t.counter, t.field("Batch"))
 	JNE(label("next"))
-	t.moveToward(p, hits, VANDPD)
+	t.move(p, banks, true)
 	at(label("next"))
 	ADDQ(operand.U8(4), t.data)
 	DECQ(t.left)
@@ -107,19 +119,21 @@ func (t *trials) loop(vectors int) {
 	JMP(label("stop"))
 
 	at(label("failure"))
-	ADDQ(address(t.state.Field("OnFailure")), t.counter)
+	ADDQ(t.field("OnFailure"), t.counter)
 	distance := Load(t.state.Field("Batch"), GP64())
 	ADDQ(t.counter, distance)
 	JNZ(label("next"))
-	t.moveToward(p, hits, VANDNPD)
+	t.move(p, banks, false)
 	JMP(label("next"))
 
 	at(label("illegal"))
 	tries := GP64()
 	MOVQ(operand.U32(kernel.Rerolls), tries)
 	at(label("reroll"))
-	t.reroll(p, hits, again)
-	check()
+	for _, b := range banks {
+		b.reroll(again)
+	}
+	t.findViolations(banks, again)
 	JZ(label("legal"))
 	DECQ(tries)
 	JNZ(label("reroll"))
@@ -127,36 +141,24 @@ func (t *trials) loop(vectors int) {
 	at(label("stop"))
 	belief = pointer("p")
 	for v := range p {
-		VMOVDQU(p[v], belief.Offset(v*vectorBytes))
+		VMOVUPD(p[v], belief.Offset(8*t.lanes*v))
+		banks[v].save()
 	}
 	JMP(operand.LabelRef("done"))
 }
 
-func (t *trials) generators(vector int) (s0, s1 operand.Mem) {
-	return t.dice.Offset(vector * vectorBytes), t.dice.Offset(secondHalf + vector*vectorBytes)
-}
-
-// reroll rolls every lane, and keeps the result only in those of again.
-func (t *trials) reroll(p, hits []reg.VecVirtual, again reg.GPVirtual) {
-	masks := GP64()
-	LEAQ(nibbleMasks, masks)
-	for v := range p {
-		s0, s1 := t.generators(v)
-		r0, r1, fresh, nibble := loadVector(s0), loadVector(s1), YMM(), GP64()
-		roll(r0, r1, p[v], t.ones, fresh)
-		RORXQ(operand.U8((64+width*v-5)%64), again, nibble)
-		ANDQ(operand.U32(15*vectorBytes), nibble)
-		chosen := loadVector(operand.Mem{Base: masks, Index: nibble, Scale: 1})
-		VBLENDVPD(chosen, fresh, hits[v], hits[v])
-		for _, generator := range []struct {
-			stored   operand.Mem
-			advanced reg.VecVirtual
-		}{{s0, r0}, {s1, r1}} {
-			kept := loadVector(generator.stored)
-			VBLENDVPD(chosen, generator.advanced, kept, kept)
-			VMOVDQU(kept, generator.stored)
-		}
+// findViolations gathers the drawn grammar, and sets the zero flag if it is legal.
+func (t *trials) findViolations(banks []bank, again reg.GPVirtual) {
+	banks[0].drawn(t.grammar.As32())
+	for v, b := range banks[1:] {
+		part := GP32()
+		b.drawn(part)
+		SHLL(operand.U8(t.lanes*(v+1)), part)
+		ORL(part, t.grammar.As32())
 	}
+	ANDQ(t.lastGrammar, t.grammar)
+	MOVWLZX(operand.Mem{Base: t.violations, Index: t.grammar, Scale: 2}, again.As32())
+	TESTL(again.As32(), again.As32())
 }
 
 // lookUp sets the carry flag if the drawn grammar has the datum. It leaves a
@@ -168,24 +170,29 @@ func (t *trials) lookUp(noDatum operand.LabelRef) {
 	JAE(noDatum)
 	Load(t.state.Field("RowStart").Base(), word)
 	MOVL(operand.Mem{Base: word, Index: row, Scale: 4}, row.As32())
-	MOVQ(t.drawn, word)
+	MOVQ(t.grammar, word)
 	SHRQ(operand.U8(6), word)
 	ADDQ(row, word)
 	MOVQ(operand.Mem{Base: t.rows, Index: word, Scale: 8}, word)
-	BTQ(t.drawn, word)
+	BTQ(t.grammar, word)
 }
 
-// moveToward is p += rate·(goal − p), within bounds. The goal is 1 in the lanes
-// that choose leaves set.
-func (t *trials) moveToward(p, hits []reg.VecVirtual, choose func(...operand.Op)) {
-	for v := range p {
-		step := YMM()
-		choose(t.ones, hits[v], step)
-		VSUBPD(p[v], step, step)
-		VMULPD(t.rate, step, step)
-		VADDPD(step, p[v], p[v])
-		VMAXPD(t.least, p[v], p[v])
-		VMINPD(t.most, p[v], p[v])
+// move is p += rate·(goal − p), within bounds. It works out the step toward 1
+// and the step toward 0, so that neither waits for the dice.
+func (t *trials) move(p []reg.VecVirtual, banks []bank, reward bool) {
+	for v, b := range banks {
+		up, down := t.vector(), t.vector()
+		VSUBPD(p[v], t.ones, up)
+		VMULPD(t.rate, up, up)
+		VADDPD(up, p[v], up)
+		VMINPD(t.most, up, up)
+		VMULPD(t.rate, p[v], down)
+		VSUBPD(down, p[v], down)
+		VMAXPD(t.least, down, down)
+		if !reward {
+			up, down = down, up
+		}
+		b.choose(up, down, p[v])
 	}
 	XORQ(t.counter, t.counter)
 }
