@@ -23,6 +23,10 @@ func perUpdate(b *testing.B, p *Plan) {
 			b.Fatal(err)
 		}
 	}
+	reportPerUpdate(b, updates)
+}
+
+func reportPerUpdate(b *testing.B, updates int) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(updates), "ns/update")
 }

@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"github.com/paramlearn/paramlearn/internal/kernel"
@@ -88,7 +87,12 @@ func (l *maxentLearner) ascend() {
 }
 
 // clip is max(0, w), without that function's slow care for NaN.
-func clip(w float64) float64 { return float64((w + math.Abs(w)) / 2) }
+func clip(w float64) float64 {
+	if w < 0 {
+		return 0
+	}
+	return w
+}
 
 func (l *maxentLearner) Credit() ([]system.Credit, bool) { return l.credit, !l.right }
 

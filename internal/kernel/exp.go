@@ -23,7 +23,7 @@ const (
 
 // expFraction returns e^x as a numerator and a denominator, with x held within ±700.
 func expFraction(x float64) (numerator, denominator float64) {
-	if math.Abs(x) > maxExponent {
+	if x*x > maxExponent*maxExponent {
 		x = math.Copysign(maxExponent, x)
 	}
 	shifted := float64(x*math.Log2E) + rounder
