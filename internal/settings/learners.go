@@ -35,18 +35,13 @@ func (s Settings) learnerTables() []learner {
 func (s Settings) learners() (learners []experiment.Learner, columns []string, err error) {
 	var swept []string
 	for _, table := range s.learnerTables() {
+		if err := table.check(); err != nil {
+			return nil, nil, err
+		}
 		specs := []string{table.name}
 		for _, o := range table.options {
 			if len(learners)+len(specs)*len(o.texts) > maxLearners {
 				return nil, nil, o.fault("%s takes the sweep past %d learners; use fewer values", o.name, maxLearners)
-			}
-			for _, text := range o.texts {
-				// Alone, so that a fault is found on its own line.
-				if _, err := learn.Parse(table.name); err != nil {
-					return nil, nil, table.fault("%w", err)
-				} else if _, err := learn.Parse(table.name + ":" + o.name + "=" + text); err != nil {
-					return nil, nil, o.fault("%w", err)
-				}
 			}
 			specs = cross(specs, o.texts, func(spec, text string) string { return spec + ":" + o.name + "=" + text })
 			if o.swept && !slices.Contains(swept, o.name) {
@@ -63,6 +58,24 @@ func (s Settings) learners() (learners []experiment.Learner, columns []string, e
 		learners[i].Tags = tagsOf(learners[i], swept)
 	}
 	return learners, columns, nil
+}
+
+// check tries each value alone, so that a fault is found on its own line.
+func (l learner) check() error {
+	if _, err := learn.Parse(l.name); err != nil {
+		return l.fault("%w", err)
+	}
+	for _, o := range l.options {
+		for _, text := range o.texts {
+			if _, err := learn.Parse(l.name + ":" + o.name + "=" + text); err != nil {
+				return o.fault("%w", err)
+			}
+		}
+		if !isLearnerSetting(o.name) {
+			return o.fault("%q is not the name of one setting", o.name)
+		}
+	}
+	return nil
 }
 
 // tagsOf gives a learner's value of each swept setting that it has, be it only the default.

@@ -54,12 +54,21 @@ func (s Submission) name() string {
 	return fmt.Sprintf("paramlearn-%.4x", sha256.Sum256([]byte(s.Dir)))
 }
 
-// newJob runs a command of the program, in the folder. Paths are only ever in
-// the script, quoted, and in --chdir: sbatch gives % and \ a meaning in others.
+// log is the --output of a job, with a pattern that tells it from others.
+func (s Submission) log(name, pattern string) string {
+	dir := filepath.ToSlash(filepath.Join(s.Dir, LogDir))
+	if strings.Contains(dir, `\`) { // which turns all patterns off, so jobs share a log
+		return strings.ReplaceAll(dir, `\`, `\\`) + "/" + name + ".log"
+	}
+	return strings.ReplaceAll(dir, "%", "%%") + "/" + name + pattern + ".log"
+}
+
+// newJob runs a command of the program. Options are arguments of sbatch and
+// not lines of the script, where they would have to be quoted in Slurm's own way.
 func (s Submission) newJob(command, log string, cpus int, options ...string) job {
 	return job{
 		options: slices.Concat([]string{
-			"--parsable", "--job-name=" + s.name(), "--chdir=" + s.Dir, "--output=" + LogDir + "/" + log + ".log",
+			"--parsable", "--job-name=" + s.name(), "--chdir=" + s.Dir, "--output=" + log, "--open-mode=append",
 			"--ntasks=1", "--cpus-per-task=" + strconv.Itoa(cpus),
 		}, options, s.Options),
 		script: fmt.Sprintf("#!/bin/sh\nexec %s %s\n", quote(s.Program), command),
@@ -68,7 +77,7 @@ func (s Submission) newJob(command, log string, cpus int, options ...string) job
 
 func (s Submission) array(options ...string) job {
 	command := fmt.Sprintf(`run %s --out %s --shard "$SLURM_ARRAY_TASK_ID/%d"`, quote(filepath.Join(s.Dir, results.RecordFile)), quote(s.Dir), s.Total)
-	return s.newJob(command, "shard-%a.%A", s.CPUs, append(options, "--array="+results.Ranges(s.Shards, ","))...)
+	return s.newJob(command, s.log("shard", "-%a"), s.CPUs, append(options, "--array="+results.Ranges(s.Shards, ","))...)
 }
 
 func (s Submission) merge(options ...string) job {
@@ -76,7 +85,7 @@ func (s Submission) merge(options ...string) job {
 	if s.NoReport {
 		command += " --no-report"
 	}
-	return s.newJob(command, "merge.%j", 1, options...)
+	return s.newJob(command, s.log("merge", ""), 1, options...)
 }
 
 // afterArray holds the merge for the array. If a shard fails, it would otherwise wait for ever.

@@ -1,0 +1,70 @@
+//go:build unix
+
+package main
+
+import (
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestSlurm(t *testing.T) {
+	if os.Getenv("PARAMLEARN_TEST_SLURM") == "" {
+		t.Skip("there is no Slurm to test on; .ci/slurm starts one")
+	}
+	slurm := func(args ...string) string {
+		printed, status := outcome(t, exec.Command(args[0], args[1:]...))
+		if status != 0 {
+			t.Fatalf("%q: %s", args, printed)
+		}
+		return strings.TrimSpace(printed)
+	}
+	scratch := t.TempDir()
+	file, dir := filepath.Join(scratch, "a study.toml"), filepath.Join(scratch, `it's "100%j" $(touch x) `+"`y`;")
+	settings := "system = 'cls3'\nlearner = 'edl'\nruns = 6\nupdates = 2e6\nnoise = [0, 0.1]\n"
+	if err := os.WriteFile(file, []byte(settings), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	submit := []string{"submit", file, "--out", dir, "--shards", "3", "--partition", "main", "--time", "10", "--mem", "500M"}
+
+	if printed, status := outcome(t, command(append(submit, "--partition", "nowhere")...)); status != 1 || !strings.Contains(printed, "nvalid partition") {
+		t.Errorf("a bad partition exits with %d:\n%s", status, printed)
+	}
+
+	array := regexp.MustCompile(`Job (\d+) runs 3 of the 3 shards`).FindStringSubmatch(succeed(t, submit...))
+	if array == nil {
+		t.Fatal("submit names no job")
+	}
+	await(t, "shard 2 to start", exists(dir, "shards", "2-of-3.journal"))
+	slurm("scancel", "--signal=KILL", "--full", array[1]+"_2")
+	await(t, "the queue to empty", func() bool { return slurm("squeue", "--noheader") == "" })
+	if printed, status := outcome(t, command("merge", dir)); status != 1 || !regexp.MustCompile(`:\n  shard 2 is \w+\nSubmit`).MatchString(printed) {
+		t.Fatalf("merge exits with %d:\n%s", status, printed)
+	}
+
+	// The second time it is submitted while the first is in the queue.
+	if printed := succeed(t, submit...); !strings.Contains(printed, "runs 1 of the 3 shards") {
+		t.Errorf("submitting again says:\n%s", printed)
+	}
+	if printed := succeed(t, append(submit, "--wait")...); !strings.Contains(printed, "identified at") {
+		t.Errorf("waiting says:\n%s", printed)
+	}
+
+	got, logs := filesIn(t, dir), ""
+	maps.DeleteFunc(got, func(name string, contents []byte) bool {
+		if strings.HasPrefix(name, "slurm") {
+			logs += string(contents)
+		}
+		return strings.HasPrefix(name, "slurm")
+	})
+	if !strings.Contains(logs, "Shard 3/3 is done") || strings.Contains(logs, "another process") {
+		t.Errorf("the jobs printed:\n%s", logs)
+	}
+	unbroken := t.TempDir()
+	succeed(t, "run", file, "--out", unbroken)
+	sameFiles(t, got, filesIn(t, unbroken))
+}

@@ -1,0 +1,83 @@
+package results
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/paramlearn/paramlearn/experiment"
+)
+
+func workloads() [][2]string {
+	return [][2]string{
+		{"million", "system = 'cls3'\nlearner = 'vl'\nruns = 125000\nupdates = 10"},
+		{"defaults", "system = 'cls4'\nruns = 200"},
+		{"cheap", "system = 'colag'\nlearner = 'vl'\nruns = 1\nupdates = 1000"},
+		{"trace", "system = 'cls3'\nlearner = 'vl'\nruns = 1000\ntrace = true"},
+		{"sweep", "system = 'colag'\ntarget = 'random:100'\nlearner = 'edl,tla'\nruns = 2\nupdates = [500, 5000]\nnoise = [0, 0.1]"},
+	}
+}
+
+// BenchmarkJournal gives the time spent on the journal as a share of a whole
+// run on one core, which is the cost of being resumable.
+func BenchmarkJournal(b *testing.B) {
+	for _, workload := range workloads() {
+		b.Run(workload[0], func(b *testing.B) {
+			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+			e := newExperiment(b, workload[1])
+			var journalling time.Duration
+			for b.Loop() {
+				f := must(Open(b.TempDir(), e))
+				runs, curves, trace := must(f.stage(runsFile)), must(f.stage(curvesFile)), must(f.stage(traceFile))
+				tables, c := experiment.NewTables(e.Plan, runs, curves, trace), f.newCut(1)
+				check(b, c.journals[0].open())
+				check(b, experiment.Execute(b.Context(), e.Plan, c.spans, experiment.Options{}, func(batch *experiment.Batch) error {
+					start := time.Now()
+					check(b, c.journals[0].append(batch, &c.buffer))
+					journalling += time.Since(start)
+					return tables.Add(batch)
+				}))
+				check(b, errors.Join(tables.Flush(), f.publish(runsFile, runs), f.publish(curvesFile, curves), f.publish(traceFile, trace)))
+				start := time.Now()
+				check(b, c.journals[0].close())
+				f.sweep(journalFiles)
+				journalling += time.Since(start)
+			}
+			b.ReportMetric(100*float64(journalling)/float64(b.Elapsed()-journalling), "%-extra")
+		})
+	}
+}
+
+// BenchmarkShardBalance gives the time of the slowest shard over the mean.
+func BenchmarkShardBalance(b *testing.B) {
+	for _, workload := range workloads() {
+		for _, of := range []int{4, 32} {
+			b.Run(fmt.Sprint(workload[0], "/", of), func(b *testing.B) {
+				e := newExperiment(b, workload[1])
+				c := must(Open(b.TempDir(), e)).newCut(of)
+				// Other work on the machine only ever adds time, so each shard keeps its least.
+				took := slices.Repeat([]float64{math.Inf(1)}, of)
+				for b.Loop() {
+					for shard, j := range c.journals {
+						var spans []experiment.Span
+						for _, index := range j.spans {
+							spans = append(spans, c.spans[index])
+						}
+						start := time.Now()
+						check(b, experiment.Execute(b.Context(), e.Plan, spans, experiment.Options{Jobs: 1}, func(*experiment.Batch) error { return nil }))
+						took[shard] = min(took[shard], time.Since(start).Seconds())
+					}
+				}
+				total := 0.
+				for _, seconds := range took {
+					total += seconds
+				}
+				b.ReportMetric(slices.Max(took)*float64(of)/total, "max/mean")
+			})
+		}
+	}
+}
