@@ -134,6 +134,14 @@ func (p *Plan) Check() error {
 	case p.Runs < 1 || p.Runs > MaxRuns:
 		return badSetting("runs", fmt.Sprint("must be from 1 to ", MaxRuns), float64(p.Runs))
 	}
+	if c := p.Corpus; c != nil {
+		if len(c.Data) == 0 || len(c.Data) != len(c.Counts) || !slices.IsSorted(c.Data) {
+			return errors.New("a corpus needs data, in order, and a count for each")
+		}
+		if i := slices.IndexFunc(c.Counts, func(count float64) bool { return !system.IsWeight(count) }); i >= 0 {
+			return fmt.Errorf("the corpus gives %q the count %g; use counts from 1e-100 to 1e100", p.System.Output(c.Data[i]), c.Counts[i])
+		}
+	}
 	for _, g := range p.Targets {
 		if !p.System.IsLegal(g) {
 			return fmt.Errorf("the target %s is not a legal grammar", p.System.Label(g))

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -86,8 +85,8 @@ func (def *Definition) check() error {
 		if m.Input < 0 || m.Input >= len(def.Inputs) {
 			return fmt.Errorf("the output %q is for input %d, but there are %d inputs", m.Output, m.Input, len(def.Inputs))
 		}
-		if def.Weighted && (!(m.Frequency >= 0) || math.IsInf(m.Frequency, 1)) {
-			return fmt.Errorf("the output %q has frequency %g; use a finite number, 0 or more", m.Output, m.Frequency)
+		if def.Weighted && m.Frequency != 0 && !IsWeight(m.Frequency) {
+			return fmt.Errorf("the output %q has frequency %g; use 0, or a number from 1e-100 to 1e100", m.Output, m.Frequency)
 		}
 	}
 	return nil

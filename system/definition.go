@@ -29,3 +29,7 @@ type Mapping struct {
 	// they do when inputs are hidden, give it the mean of theirs.
 	Frequency float64
 }
+
+// IsWeight reports whether x can say how often a datum is heard. The bounds
+// leave room to sum and scale such numbers.
+func IsWeight(x float64) bool { return x >= 1e-100 && x <= 1e100 }

@@ -98,7 +98,7 @@ func (s *System) agreeing(g Grammar, onLacks bool) (Set, error) {
 	}
 	set, err := s.makeSet(func(b *diagram.Builder) diagram.Ref { return satisfy(b, demands, known) })
 	if err != nil {
-		return Set{}, fmt.Errorf("comparing languages with that of %s: %w", s.Label(g), err)
+		return Set{}, fmt.Errorf("comparing languages with that of %s: %w; let each input depend on fewer parameters, or on related ones", s.Label(g), err)
 	}
 	return set, nil
 }

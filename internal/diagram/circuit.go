@@ -149,9 +149,11 @@ func (c *Circuit) Draw(p *Chances, w *Workspace, x uint64, uniform func() float6
 // Likeliest returns the most probable assignment to n variables among those
 // where the first root, a set, is 1. Ties go to 0, in the lowest variable first.
 func (c *Circuit) Likeliest(p *Chances, n int) uint64 {
+	// Numbers that are equal on paper can differ by rounding.
+	const rounding = 1e-13
 	var favoured uint64
 	for v, p1 := range p[:n] {
-		if p1 > .5 {
+		if p1 > .5+rounding/4 {
 			favoured |= 1 << v
 		}
 	}
@@ -169,8 +171,6 @@ func (c *Circuit) Likeliest(p *Chances, n int) uint64 {
 		p1 := p[g.variable]
 		lo := candidate{best[g.lo].odds * min(1, (1-p1)/p1), best[g.lo].x &^ (1 << g.variable)}
 		hi := candidate{best[g.hi].odds * min(1, p1/(1-p1)), best[g.hi].x | 1<<g.variable}
-		// The same odds, multiplied in another order, can differ by rounding.
-		const rounding = 1e-14
 		tied := math.Abs(hi.odds-lo.odds) <= rounding*lo.odds
 		if tied && bits.Reverse64(hi.x) < bits.Reverse64(lo.x) || !tied && hi.odds > lo.odds {
 			lo = hi
