@@ -60,7 +60,8 @@ type chance uint64
 
 func chanceOf(p float64) chance { return chance(p * (1 << 63)) }
 
-func (c chance) hit(word uint64) bool { return word>>1 < uint64(c) }
+// hits returns 1 for that share of all words, and 0 for the rest.
+func (c chance) hits(word uint64) int { return int((word>>1 - uint64(c)) >> 63) }
 
 // shuffle puts a uniform sample of the items, in random order, in the first n places.
 func shuffle[T any](s *stream, items []T, n int) {
@@ -120,5 +121,5 @@ func (u *urn) fill(data []system.Datum, weights []float64) {
 func (slots slots) draw(word uint64) system.Datum {
 	i, coin := bits.Mul64(word, uint64(len(slots)))
 	s := &slots[i]
-	return s.data[(coin>>1-uint64(s.own))>>63]
+	return s.data[s.own.hits(coin)]
 }

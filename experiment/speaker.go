@@ -24,6 +24,7 @@ type speaker struct {
 
 	places  []int // scratch
 	scratch []float64
+	chosen  []choice
 }
 
 // prepare sets the speaker up for a run.
@@ -112,10 +113,14 @@ func (s *speaker) rewind() {
 func (s *speaker) say(block []system.Datum) {
 	s.draw(block)
 	if len(s.mixed.slots) > 0 {
-		replace(block, &s.mixing, chanceOf(s.MixShare), s.mixed.slots.draw)
+		for _, c := range s.choose(block, &s.mixing, s.MixShare) {
+			block[c.place] = s.mixed.slots.draw(c.word)
+		}
 	}
 	if s.Noise > 0 {
-		replace(block, &s.noising, chanceOf(s.Noise), func(word uint64) system.Datum { return s.outside[below(word, len(s.outside))] })
+		for _, c := range s.choose(block, &s.noising, s.Noise) {
+			block[c.place] = s.outside[below(c.word, len(s.outside))]
+		}
 	}
 }
 
@@ -146,10 +151,24 @@ func (s *speaker) draw(block []system.Datum) {
 	s.drawing = random
 }
 
-func replace(block []system.Datum, random *stream, share chance, draw func(word uint64) system.Datum) {
+// choose picks a share of the places in a block, each with a fresh random word.
+// It does so without branching, as every pick would be mispredicted.
+func (s *speaker) choose(block []system.Datum, random *stream, share float64) []choice {
+	s.chosen = slices.Grow(s.chosen[:0], len(block))[:len(block)]
+	chosen, n, limit, r := s.chosen, 0, chanceOf(share), *random
 	for i := range block {
-		if share.hit(random.Uint64()) {
-			block[i] = draw(random.Uint64())
-		}
+		word := r.Uint64()
+		chosen[n] = choice{i, word}
+		n += limit.hits(word)
 	}
+	*random = r
+	for i := range chosen[:n] {
+		chosen[i].word = scramble(chosen[i].word)
+	}
+	return chosen[:n]
+}
+
+type choice struct {
+	place int
+	word  uint64
 }
