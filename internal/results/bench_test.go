@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -27,23 +26,30 @@ func workloads() [][2]string {
 func BenchmarkJournal(b *testing.B) {
 	for _, workload := range workloads() {
 		b.Run(workload[0], func(b *testing.B) {
-			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 			e := newExperiment(b, workload[1])
 			var journalling time.Duration
 			for b.Loop() {
 				f := must(Open(b.TempDir(), e))
 				runs, curves, trace := must(f.stage(runsFile)), must(f.stage(curvesFile)), must(f.stage(traceFile))
 				tables, c := experiment.NewTables(e.Plan, runs, curves, trace), f.newCut(1)
-				check(b, c.journals[0].open())
-				check(b, experiment.Execute(b.Context(), e.Plan, c.spans, experiment.Options{}, func(batch *experiment.Batch) error {
-					start := time.Now()
-					check(b, c.journals[0].append(batch, &c.buffer))
-					journalling += time.Since(start)
-					return tables.Add(batch)
+				// One stage at a time, so that no worker runs on the journal's clock.
+				var batches []*experiment.Batch
+				check(b, experiment.Execute(b.Context(), e.Plan, c.spans, experiment.Options{Jobs: 1}, func(batch *experiment.Batch) error {
+					batches = append(batches, batch)
+					return nil
 				}))
+				check(b, c.journals[0].open())
+				var journals appender
+				for _, batch := range batches {
+					start := time.Now()
+					check(b, journals.add(c.journals[0], batch))
+					journalling += time.Since(start)
+					check(b, tables.Add(batch))
+				}
 				check(b, errors.Join(tables.Flush(), f.publish(runsFile, runs), f.publish(curvesFile, curves), f.publish(traceFile, trace)))
 				start := time.Now()
-				check(b, c.journals[0].close())
+				journals.flush()
+				check(b, errors.Join(journals.err, c.journals[0].close()))
 				f.sweep(journalFiles)
 				journalling += time.Since(start)
 			}
@@ -59,21 +65,18 @@ func BenchmarkShardBalance(b *testing.B) {
 			b.Run(fmt.Sprint(workload[0], "/", of), func(b *testing.B) {
 				e := newExperiment(b, workload[1])
 				c := must(Open(b.TempDir(), e)).newCut(of)
-				// Other work on the machine only ever adds time, so each shard keeps its least.
-				took := slices.Repeat([]float64{math.Inf(1)}, of)
+				// Other work on the machine only ever adds time, so each span keeps its least.
+				least := slices.Repeat([]float64{math.Inf(1)}, len(c.spans))
 				for b.Loop() {
-					for shard, j := range c.journals {
-						var spans []experiment.Span
-						for _, index := range j.spans {
-							spans = append(spans, c.spans[index])
-						}
+					for i := range c.spans {
 						start := time.Now()
-						check(b, experiment.Execute(b.Context(), e.Plan, spans, experiment.Options{Jobs: 1}, func(*experiment.Batch) error { return nil }))
-						took[shard] = min(took[shard], time.Since(start).Seconds())
+						check(b, experiment.Execute(b.Context(), e.Plan, c.spans[i:i+1], experiment.Options{}, func(*experiment.Batch) error { return nil }))
+						least[i] = min(least[i], time.Since(start).Seconds())
 					}
 				}
-				total := 0.
-				for _, seconds := range took {
+				took, total := make([]float64, of), 0.
+				for i, seconds := range least {
+					took[experiment.ShardOf(i, of)-1] += seconds
 					total += seconds
 				}
 				b.ReportMetric(slices.Max(took)*float64(of)/total, "max/mean")

@@ -30,12 +30,26 @@ func appendBatch(to []byte, b *experiment.Batch) []byte {
 	to = appendInts(appendInts(to, len(updates)), updates...)
 	for _, c := range b.Curves {
 		to = appendInts(appendInts(to, c.Converged...), c.Identified...)
-		for _, sums := range c.Sums {
-			to = appendSums(appendInts(to, len(sums)), sums)
+		for series, sums := range c.Sums {
+			switch {
+			case sums == nil:
+				to = appendInts(to, noSums)
+			case series > 0 && slices.Equal(sums, c.Sums[0]):
+				to = appendInts(to, likeTheFirst)
+			default:
+				to = appendSums(appendInts(to, ownSums), sums)
+			}
 		}
 	}
 	return to
 }
+
+// What a series of a curve is. Without weights, the weighted accuracy is like the first.
+const (
+	noSums = iota
+	likeTheFirst
+	ownSums
+)
 
 // appendInts takes numbers from -1 up, since -1 stands for never.
 func appendInts[N int | int32](to []byte, ns ...N) []byte {
@@ -45,29 +59,25 @@ func appendInts[N int | int32](to []byte, ns ...N) []byte {
 	return to
 }
 
-// extend returns to with n more words, and those words.
-func extend(to []byte, n int) (all, added []byte) {
-	all = slices.Grow(to, 8*n)[:len(to)+8*n]
-	return all, all[len(to):]
+// appendBelief leaves out the last two measures where they say nothing, as they mostly do.
+func appendBelief(to []byte, m *experiment.Measures, prior []float64) []byte {
+	measures := []float64{m.Accuracy, m.PLanguage, m.Weighted, m.Withheld}
+	if m.Weighted == m.Accuracy && math.IsNaN(m.Withheld) {
+		measures = measures[:2]
+	}
+	return appendFloats(appendFloats(appendInts(to, len(measures)), measures), prior)
 }
 
-func appendBelief(to []byte, m *experiment.Measures, prior []float64) []byte {
-	to, words := extend(to, 4+len(prior))
-	for i, x := range [...]float64{m.Accuracy, m.PLanguage, m.Weighted, m.Withheld} {
-		binary.LittleEndian.PutUint64(words[8*i:], math.Float64bits(x))
-	}
-	for i, p := range prior {
-		binary.LittleEndian.PutUint64(words[32+8*i:], math.Float64bits(p))
+func appendFloats(to []byte, xs []float64) []byte {
+	for _, x := range xs {
+		to = binary.LittleEndian.AppendUint64(to, math.Float64bits(x))
 	}
 	return to
 }
 
 func appendSums(to []byte, sums []experiment.Sum) []byte {
-	to, words := extend(to, 2*len(sums))
 	for i := range sums {
-		pair := words[16*i:][:16]
-		binary.LittleEndian.PutUint64(pair, sums[i][0])
-		binary.LittleEndian.PutUint64(pair[8:], sums[i][1])
+		to = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(to, sums[i][0]), sums[i][1])
 	}
 	return to
 }
@@ -94,11 +104,14 @@ func decodeBatch(encoded []byte, p *experiment.Plan, span experiment.Span) (*exp
 		c := &experiment.Curve{Condition: span.Condition, Target: span.Target, Learner: learner, Runs: runs, Updates: updates}
 		c.Converged, c.Identified = readInts(d, make([]int32, len(updates))), readInts(d, make([]int32, len(updates)))
 		for series := range c.Sums {
-			if d.upTo(len(updates)) > 0 {
+			switch d.upTo(ownSums) {
+			case likeTheFirst:
+				c.Sums[series] = slices.Clone(c.Sums[0])
+			case ownSums:
 				c.Sums[series] = make([]experiment.Sum, len(updates))
-			}
-			for i := range c.Sums[series] {
-				c.Sums[series][i] = experiment.Sum{d.word(), d.word()}
+				for i := range updates {
+					c.Sums[series][i] = experiment.Sum{d.word(), d.word()}
+				}
 			}
 		}
 		b.Curves = append(b.Curves, c)
@@ -124,7 +137,11 @@ func (d *decoder) result(r *experiment.Result) {
 }
 
 func (d *decoder) belief(m *experiment.Measures, prior []float64) {
-	*m = experiment.Measures{Accuracy: d.float(), PLanguage: d.float(), Weighted: d.float(), Withheld: d.float()}
+	measures := d.int()
+	m.Accuracy, m.PLanguage = d.float(), d.float()
+	if m.Weighted, m.Withheld = m.Accuracy, math.NaN(); measures > 2 {
+		m.Weighted, m.Withheld = d.float(), d.float()
+	}
 	for i := range prior {
 		prior[i] = d.float()
 	}

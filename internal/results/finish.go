@@ -107,7 +107,7 @@ func (f *Folder) eachBatch(ctx context.Context, options experiment.Options, emit
 	for _, j := range c.journals {
 		defer j.close() //nolint:errcheck // the tables are checked instead
 	}
-	missing, err := f.resume(c, c.journals)
+	missing, err := f.resume(c.journals)
 	if err != nil {
 		return err
 	}

@@ -126,19 +126,39 @@ func (j *journal) open() (err error) {
 	return err
 }
 
-// append adds the batch of the shard's next span. It is not synced: it outlives
-// the process as it is, and what a power cut spoils is found and done again.
-func (j *journal) append(b *experiment.Batch, buffer *[]byte) error {
-	record, span := appendBatch(append((*buffer)[:0], make([]byte, recordHead)...), b), j.spans[j.done]
-	*buffer = record
+// An appender gathers records for one journal at a time, since large writes cost
+// less. They are not synced: they outlive the process as they are, and what a
+// power cut spoils is found and done again.
+type appender struct {
+	journal *journal
+	records []byte
+	err     error // the first
+}
+
+// add takes the batch of the journal's next span.
+func (a *appender) add(j *journal, b *experiment.Batch) error {
+	const enough = 256 << 10
+	if j != a.journal {
+		a.flush()
+	}
+	start, span := len(a.records), j.spans[j.done]
+	a.journal, a.records = j, appendBatch(append(a.records, make([]byte, recordHead)...), b)
+	record := a.records[start:]
 	binary.LittleEndian.PutUint32(record, uint32(len(record)-recordHead))
 	binary.LittleEndian.PutUint32(record[4:], checksum(span, record[:4]))
 	binary.LittleEndian.PutUint32(record[8:], checksum(span, record[recordHead:]))
-	_, err := j.file.WriteAt(record, j.end)
-	if err == nil {
-		j.done, j.end = j.done+1, j.end+int64(len(record))
+	if j.done++; len(a.records) >= enough {
+		a.flush()
 	}
-	return err
+	return a.err
+}
+
+func (a *appender) flush() {
+	if a.err == nil && len(a.records) > 0 {
+		_, a.err = a.journal.file.WriteAt(a.records, a.journal.end)
+		a.journal.end += int64(len(a.records))
+	}
+	a.records = a.records[:0]
 }
 
 // replay puts in payload that of the next record, which is for the given span.

@@ -94,7 +94,7 @@ func (f *Folder) shardsBegun() (shards int, err error) {
 }
 
 // resume opens some journals, and returns the indices of the spans that they lack, in order.
-func (f *Folder) resume(c *cut, journals []*journal) (missing []int, err error) {
+func (f *Folder) resume(journals []*journal) (missing []int, err error) {
 	done := 0
 	for _, j := range journals {
 		if j.damage != nil {
@@ -118,14 +118,23 @@ func (f *Folder) execute(ctx context.Context, c *cut, indices []int, options exp
 	for i, index := range indices {
 		spans[i] = c.spans[index]
 	}
-	return experiment.Execute(ctx, f.Plan, spans, options, func(b *experiment.Batch) error {
+	var journals appender
+	show := options.Progress
+	options.Progress = func(done, total int) { // a few times a second, between batches
+		if journals.flush(); show != nil {
+			show(done, total)
+		}
+	}
+	err := experiment.Execute(ctx, f.Plan, spans, options, func(b *experiment.Batch) error {
 		index := indices[0]
 		indices = indices[1:]
-		if err := c.journalOf(index).append(b, &c.buffer); err != nil {
+		if err := journals.add(c.journalOf(index), b); err != nil {
 			return err
 		}
 		return emit(index, b)
 	})
+	journals.flush()
+	return cmp.Or(err, journals.err)
 }
 
 // RunShard does what is left of one shard's work.
@@ -155,7 +164,7 @@ func (f *Folder) RunShard(ctx context.Context, shard, of int, options experiment
 		return nil
 	}
 	defer j.close() //nolint:errcheck // checked below, on success
-	missing, err := f.resume(c, []*journal{j})
+	missing, err := f.resume([]*journal{j})
 	if err == nil {
 		err = f.execute(ctx, c, missing, options, func(int, *experiment.Batch) error { return nil })
 	}

@@ -110,12 +110,12 @@ func (s Submission) Script() string {
 	}
 	var shown []string
 	for _, j := range jobs {
-		command := "sbatch"
+		words := []string{"sbatch"}
 		for _, option := range j.options {
-			command += " " + quote(option)
+			words = append(words, quote(option))
 		}
 		first, rest, _ := strings.Cut(j.script, "\n")
-		shown = append(shown, first+"\n# "+strings.ReplaceAll(command, "\n", "\n# ")+"\n"+rest)
+		shown = append(shown, first+"\n# "+strings.ReplaceAll(strings.Join(words, " "), "\n", "\n# ")+"\n"+rest)
 	}
 	return strings.Join(shown, "\n")
 }
