@@ -1,8 +1,8 @@
 // Package experiment runs learners on target languages and measures them.
 //
 // A [Plan] says what to run. [Run] does it on all cores and returns the
-// [Results]. For plans too large to keep in memory, [Execute] hands over one
-// [Batch] at a time, to be added to a [Summary] and to [Tables].
+// [Results], and [Save] writes them to a folder. Beneath both, [Execute] hands
+// over one [Batch] at a time, to be added to a [Summary] and to [Tables].
 //
 // A run's data and its learner's draws are two random streams that depend only
 // on the seed, the target and the run's number. So all learners hear the same

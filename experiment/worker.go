@@ -108,7 +108,7 @@ func (w *worker) run(ctx context.Context, r *Result, curve *Curve) error {
 				block := w.block[:min(blockSize, checkpoint-r.Updates)]
 				w.speaker.say(block)
 				if err := learner.Learn(block); err != nil {
-					return fmt.Errorf("learner %q: %w", w.plan.Learners[r.Learner].Label, err)
+					return w.blame(r, err)
 				}
 				r.Updates += len(block)
 				if r.Updates%blockSize >= len(block) {
@@ -123,7 +123,9 @@ func (w *worker) run(ctx context.Context, r *Result, curve *Curve) error {
 				}
 			}
 			belief = learner.Belief()
-			w.measure(belief, r)
+			if err := w.measure(belief, r); err != nil {
+				return w.blame(r, err)
+			}
 			settled = t.Settle > 0 && i > 0 && isSettled(belief, r.Prior, t.Settle)
 		}
 		if curve != nil {
@@ -131,17 +133,27 @@ func (w *worker) run(ctx context.Context, r *Result, curve *Curve) error {
 		}
 	}
 	w.progress.Add(int64(progressSteps - reported))
-	w.conclude(belief, r)
+	if err := w.conclude(belief, r); err != nil {
+		return w.blame(r, err)
+	}
 	return ctx.Err()
 }
 
+func (w *worker) blame(r *Result, err error) error {
+	return fmt.Errorf("learner %q: %w", w.plan.Learners[r.Learner].Label, err)
+}
+
 // measure brings r up to date with the belief.
-func (w *worker) measure(belief system.Belief, r *Result) {
+func (w *worker) measure(belief system.Belief, r *Result) (err error) {
 	expect := func(score *system.Score) float64 {
 		if score == nil {
 			return math.NaN()
 		}
-		return belief.Expect(score)
+		mean := belief.Expect(score)
+		if !isProbability(mean) {
+			err = fmt.Errorf("at update %d its belief's Expect gave %g, which is not from 0 to 1", r.Updates, mean)
+		}
+		return mean
 	}
 	s, threshold := &w.speaker, w.target.Threshold
 	r.Measures = Measures{expect(s.accuracy), expect(s.identity), expect(s.byWeight), expect(s.onWithheld)}
@@ -150,8 +162,15 @@ func (w *worker) measure(belief system.Belief, r *Result) {
 	}
 	r.ConvergedAt = since(r.ConvergedAt, r.Updates, reaches(r.Accuracy, threshold))
 	r.IdentifiedAt = since(r.IdentifiedAt, r.Updates, reaches(r.PLanguage, threshold))
+	for i := range r.Prior {
+		r.Prior[i] = math.NaN() // so that one left unfilled is noticed
+	}
 	belief.Prior(r.Prior)
 	for i, p := range r.Prior {
+		if !isProbability(p) {
+			return fmt.Errorf("at update %d its belief's Prior gave %g for %s; it must fill in a probability for every parameter",
+				r.Updates, p, w.plan.System.Parameters()[i])
+		}
 		side := p > .5
 		if side != w.sides[i] {
 			w.sides[i], r.SetAt[i] = side, Never
@@ -161,6 +180,7 @@ func (w *worker) measure(belief system.Belief, r *Result) {
 	if w.plan.Trace {
 		r.Trace = append(r.Trace, Snapshot{r.Updates, r.Measures, slices.Clone(r.Prior)})
 	}
+	return err
 }
 
 // since keeps the update from which something has held without a break.
@@ -175,16 +195,13 @@ func since(from, now int, holds bool) int {
 	}
 }
 
-func isSettled(belief system.Belief, prior []float64, within float64) bool {
-	switch belief.(type) {
-	case system.Held, *system.Held:
-		return false // always certain, but one failure from changing its mind
+func (w *worker) conclude(belief system.Belief, r *Result) error {
+	if err := checkMixture(w.plan.System, belief); err != nil {
+		return err
 	}
-	return !slices.ContainsFunc(prior, func(p float64) bool { return p > within && p < 1-within })
-}
-
-func (w *worker) conclude(belief system.Belief, r *Result) {
-	r.Learned = belief.Best()
+	if r.Learned = belief.Best(); !w.plan.System.IsLegal(r.Learned) {
+		return fmt.Errorf("it ended with %s, which is not a legal grammar", describe(w.plan.System, r.Learned))
+	}
 	switch t := w.target; {
 	case t.identity == nil:
 		r.Outcome = system.Other
@@ -196,4 +213,5 @@ func (w *worker) conclude(belief system.Belief, r *Result) {
 	if sceptic, ok := w.learners[r.Learner].(learn.Sceptical); ok {
 		r.Impossible = sceptic.Impossible()
 	}
+	return nil
 }

@@ -30,28 +30,28 @@ func Compile(ctx context.Context, def *Definition) (*System, error) {
 		return nil, err
 	}
 	c := compiled{
-		Params: slices.Clone(def.Parameters), InputLabels: slices.Clone(def.Inputs),
-		Hidden: def.HideInputs, Named: maps.Clone(def.Names),
+		params: slices.Clone(def.Parameters), inputLabels: slices.Clone(def.Inputs),
+		hidden: def.HideInputs, named: maps.Clone(def.Names),
 	}
-	if c.Hidden {
-		c.InputLabels = []string{""}
+	if c.hidden {
+		c.inputLabels = []string{""}
 	}
-	c.Order = variableOrder(len(c.Params), def.Legal, def.readTogether())
+	c.order = variableOrder(len(c.params), def.Legal, def.readTogether())
 	var err error
-	if c.LegalSet, err = conjoin(c.Order, def.Legal); err != nil {
+	if c.legalSet, err = conjoin(c.order, def.Legal); err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Named)) {
-		if g := c.Named[name]; c.LegalSet.At(uint64(g)) == 0 {
-			return nil, fmt.Errorf("the grammar named %q, %s, is not legal; change its values or the constraints", name, g.Label(len(c.Params)))
+	for _, name := range slices.Sorted(maps.Keys(c.named)) {
+		if g := c.named[name]; c.legalSet.At(uint64(g)) == 0 {
+			return nil, fmt.Errorf("the grammar named %q, %s, is not legal; change its values or the constraints", name, g.Label(len(c.params)))
 		}
 	}
-	legality, err := newLegality(c.Order, c.LegalSet)
+	legality, err := newLegality(c.order, c.legalSet)
 	if err != nil {
 		return nil, err
 	}
 	data := def.byDatum()
-	sets, err := compileSets(ctx, data, c.Order, legality)
+	sets, err := compileSets(ctx, data, c.order, legality)
 	if err != nil {
 		return nil, err
 	}
@@ -61,17 +61,17 @@ func Compile(ctx context.Context, def *Definition) (*System, error) {
 			continue
 		}
 		if _, seen := numbers[sets[i]]; !seen {
-			numbers[sets[i]] = int32(len(c.Sets))
-			c.Sets = append(c.Sets, *sets[i])
+			numbers[sets[i]] = int32(len(c.diagrams))
+			c.diagrams = append(c.diagrams, *sets[i])
 		}
-		c.SetOf = append(c.SetOf, numbers[sets[i]])
-		c.InputOf = append(c.InputOf, int32(def.inputOf(mappings[0])))
-		c.Outputs = append(c.Outputs, mappings[0].Output)
+		c.setOf = append(c.setOf, numbers[sets[i]])
+		c.inputOf = append(c.inputOf, int32(def.inputOf(mappings[0])))
+		c.outputs = append(c.outputs, mappings[0].Output)
 		if def.Weighted {
-			c.Frequencies = append(c.Frequencies, meanFrequency(mappings))
+			c.frequencies = append(c.frequencies, meanFrequency(mappings))
 		}
 	}
-	if len(c.Outputs) == 0 {
+	if len(c.outputs) == 0 {
 		return nil, errors.New("no legal grammar generates anything; give some input an output")
 	}
 	return newSystem(c)

@@ -13,15 +13,31 @@ import (
 // version of paramlearn.
 func (s *System) MarshalBinary() ([]byte, error) {
 	var encoded bytes.Buffer
-	err := gob.NewEncoder(&encoded).Encode(s.compiled)
-	return encoded.Bytes(), err
+	encoder := gob.NewEncoder(&encoded)
+	for _, field := range s.fields() {
+		if err := encoder.Encode(field); err != nil {
+			return nil, err
+		}
+	}
+	return encoded.Bytes(), nil
+}
+
+// fields points to every field, since gob passes over unexported ones.
+func (c *compiled) fields() []any {
+	return []any{
+		&c.params, &c.inputLabels, &c.hidden, &c.named, &c.order, &c.legalSet,
+		&c.diagrams, &c.inputOf, &c.outputs, &c.setOf, &c.frequencies,
+	}
 }
 
 // Unmarshal restores a system from the intact result of [System.MarshalBinary].
 func Unmarshal(encoded []byte) (*System, error) {
 	var c compiled
-	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&c); err != nil {
-		return nil, err
+	decoder := gob.NewDecoder(bytes.NewReader(encoded))
+	for _, field := range c.fields() {
+		if err := decoder.Decode(field); err != nil {
+			return nil, err
+		}
 	}
 	return newSystem(c)
 }
@@ -31,12 +47,12 @@ func Unmarshal(encoded []byte) (*System, error) {
 func (s *System) Hash() string {
 	hash := sha256.New()
 	w := bufio.NewWriter(hash)
-	fmt.Fprintf(w, "%q %q %v\n", s.Params, s.InputLabels, s.Frequencies)
-	for d, output := range s.Outputs {
-		fmt.Fprintf(w, "%d %d %d %s\n", s.InputOf[d], s.SetOf[d], len(output), output)
+	fmt.Fprintf(w, "%q %q %v\n", s.params, s.inputLabels, s.frequencies)
+	for d, output := range s.outputs {
+		fmt.Fprintf(w, "%d %d %d %s\n", s.inputOf[d], s.setOf[d], len(output), output)
 	}
-	encoded := appendDiagram(nil, s.LegalSet)
-	for _, set := range s.Sets {
+	encoded := appendDiagram(nil, s.legalSet)
+	for _, set := range s.diagrams {
 		encoded = appendDiagram(encoded, set)
 	}
 	_, _ = w.Write(encoded) // writing to a hash cannot fail

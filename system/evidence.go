@@ -8,10 +8,10 @@ import (
 
 // Group numbers the data so that those with one number have the same grammars,
 // whatever their inputs.
-func (s *System) Group(d Datum) int { return int(s.SetOf[d]) }
+func (s *System) Group(d Datum) int { return int(s.setOf[d]) }
 
 // Groups returns the number of groups.
-func (s *System) Groups() int { return len(s.Sets) }
+func (s *System) Groups() int { return len(s.diagrams) }
 
 // Evidence is what a datum shows about the grammar behind it.
 type Evidence struct {
@@ -38,10 +38,10 @@ func (e Evidence) Pattern(parameters int) string {
 
 // Evidence returns what a datum shows, which is the same throughout its group.
 func (s *System) Evidence(d Datum) (e Evidence, err error) {
-	set := s.Sets[s.SetOf[d]]
+	set := s.diagrams[s.setOf[d]]
 	err = s.build(func(b *diagram.Builder) {
 		has, lacks := s.sides(b, d)
-		all := b.Export(b.Apply(diagram.Times, has, b.Import(s.LegalSet)))
+		all := b.Export(b.Apply(diagram.Times, has, b.Import(s.legalSet)))
 		e = Evidence{Grammars: Set{s, all}.Count(), Forced: partialOf(all.Forced())}
 		e.Ambiguous = Grammar(b.Crossings(has, lacks, set.Support()&^uint64(e.Forced.Decided)))
 	})
@@ -58,7 +58,7 @@ func (s *System) Conditions(d Datum, most int) (conditions []Partial, left float
 		for _, cube := range cubes {
 			conditions = append(conditions, partialOf(cube))
 		}
-		left = Set{s, b.Export(b.Apply(diagram.Times, rest, b.Import(s.LegalSet)))}.Count()
+		left = Set{s, b.Export(b.Apply(diagram.Times, rest, b.Import(s.legalSet)))}.Count()
 	})
 	return conditions, left, s.intricate(d, err)
 }
@@ -66,7 +66,7 @@ func (s *System) Conditions(d Datum, most int) (conditions []Partial, left float
 // sides returns the grammars with a datum and those without it, among those
 // that satisfy the constraints that bear on it.
 func (s *System) sides(b *diagram.Builder, d Datum) (has, lacks diagram.Ref) {
-	set := s.Sets[s.SetOf[d]]
+	set := s.diagrams[s.setOf[d]]
 	legal, members := s.legality.around(b, set.Support()), b.Import(set)
 	return b.Apply(diagram.Times, legal, members), b.Apply(diagram.Unless, legal, members)
 }

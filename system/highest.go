@@ -10,6 +10,6 @@ func (s *System) Highest(score *Score) (Grammar, error) {
 	for i, t := range score.terms {
 		sets[i] = t.set
 	}
-	g, err := diagram.Heaviest(s.Order, s.LegalSet, sets, score.weights)
+	g, err := diagram.Heaviest(s.order, s.legalSet, sets, score.weights)
 	return Grammar(g), err
 }

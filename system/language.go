@@ -88,12 +88,12 @@ func (s *System) agreeing(g Grammar, onLacks bool) (Set, error) {
 	}
 	for set := range s.sets {
 		if s.inSet(g, set) {
-			demands, known = append(demands, demand{s.Sets[set], true}), known.Meet(s.forced[set])
+			demands, known = append(demands, demand{s.diagrams[set], true}), known.Meet(s.forced[set])
 		}
 	}
 	for set, forced := range s.forced {
 		if onLacks && forced.Overlaps(known) && !s.inSet(g, set) {
-			demands = append(demands, demand{s.Sets[set], false})
+			demands = append(demands, demand{s.diagrams[set], false})
 		}
 	}
 	set, err := s.makeSet(func(b *diagram.Builder) diagram.Ref { return satisfy(b, demands, known) })

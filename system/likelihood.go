@@ -38,7 +38,7 @@ type lazyContrasts []atomic.Pointer[diagram.Contrast]
 // Likelihood returns the system's likelihood in a mode, with noise from 0 to 1.
 func (s *System) Likelihood(mode Mode, noise float64) (*Likelihood, error) {
 	l := &Likelihood{system: s, noise: noise, contrasts: s.contrasts[mode]()}
-	l.floors = make([]float64, len(s.InputLabels))
+	l.floors = make([]float64, len(s.inputLabels))
 	for input := range l.floors {
 		if first, end := s.DataOf(input); end > first {
 			l.floors[input] = noise / float64(end-first)
@@ -56,7 +56,7 @@ func (s *System) Likelihood(mode Mode, noise float64) (*Likelihood, error) {
 // Of returns the probability that a legal grammar gives a datum. The caller
 // says whether the grammar has it, since it may know a quick way to tell.
 func (l *Likelihood) Of(g Grammar, d Datum, has bool) float64 {
-	input := l.system.InputOf[d]
+	input := l.system.inputOf[d]
 	switch {
 	case !has:
 		return l.floors[input]
@@ -73,18 +73,18 @@ func (s *System) countOutputs() ([]diagram.Diagram, error) {
 	for _, class := range s.classOf {
 		counts[class]++
 	}
-	sizes := make([]diagram.Diagram, len(s.InputLabels))
+	sizes := make([]diagram.Diagram, len(s.inputLabels))
 	for first, stored := 0, 0; first < len(s.classes); {
 		input, end := s.classes[first].input, first
 		err := s.build(func(b *diagram.Builder) {
 			var terms []diagram.Ref
 			var support uint64
 			for ; end < len(s.classes) && s.classes[end].input == input; end++ {
-				support |= s.Sets[s.classes[end].set].Support()
+				support |= s.diagrams[s.classes[end].set].Support()
 			}
 			legal := s.legality.around(b, support)
 			for class := first; class < end; class++ {
-				terms = append(terms, b.Apply(diagram.Times, b.Import(s.Sets[s.classes[class].set]), b.Constant(counts[class])))
+				terms = append(terms, b.Apply(diagram.Times, b.Import(s.diagrams[s.classes[class].set]), b.Constant(counts[class])))
 			}
 			sizes[input] = constantIfCan(b, b.Export(b.Apply(diagram.Times, b.Fold(diagram.Plus, terms), legal)))
 		})
@@ -116,12 +116,12 @@ func tooManySizes(err error) error {
 func (l *Likelihood) compile(d Datum) (c *diagram.Contrast, err error) {
 	s := l.system
 	err = s.build(func(b *diagram.Builder) {
-		set := s.Sets[s.SetOf[d]]
+		set := s.diagrams[s.setOf[d]]
 		support, likelihood := set.Support(), b.Import(set)
 		if l.sizes != nil {
-			size := l.sizes[s.InputOf[d]]
+			size := l.sizes[s.inputOf[d]]
 			support |= size.Support()
-			likelihood = b.Apply(diagram.Over, likelihood, b.ImportGiven(size, s.forced[s.SetOf[d]]))
+			likelihood = b.Apply(diagram.Over, likelihood, b.ImportGiven(size, s.forced[s.setOf[d]]))
 		}
 		legal := s.legality.around(b, support)
 		c = b.Contrast(b.Apply(diagram.Times, likelihood, legal), legal)

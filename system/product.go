@@ -42,13 +42,15 @@ func (s *System) NewProduct() *Product {
 	for i := range b.chances {
 		b.chances[i] = .5
 	}
-	b.P = b.chances[:len(s.Params)]
+	b.P = b.chances[:len(s.params)]
 	return b
 }
 
-// A Credit is the Amount by which a datum raises the probability that a
-// Parameter is 1: posterior less prior. Blame is negative.
-type Credit = diagram.Shift
+// A Credit is how much a datum raises the probability that a parameter is 1.
+type Credit = struct {
+	Parameter int     // an index into [System.Parameters]
+	Amount    float64 // posterior less prior; blame is negative
+}
 
 // Posterior returns a copy of a prior with a datum's credit added.
 func Posterior(prior []float64, credit []Credit) []float64 {
@@ -77,7 +79,7 @@ func (b *Product) Credit(l *Likelihood, d Datum) ([]Credit, error) {
 	if l.noise > 0 {
 		// Noise is as likely under every grammar, so it only dilutes the credit.
 		signal := float64((1 - l.noise) * contrast.Ratio(&b.chances, &b.workspace))
-		genuine := signal / (signal + l.floors[b.system.InputOf[d]])
+		genuine := signal / (signal + l.floors[b.system.inputOf[d]])
 		for i := range credit {
 			credit[i].Amount *= genuine
 		}
@@ -87,6 +89,9 @@ func (b *Product) Credit(l *Likelihood, d Datum) ([]Credit, error) {
 
 // Prior implements [Belief]. It is P itself when every grammar is legal.
 func (b *Product) Prior(prior []float64) {
+	if len(b.P) != len(b.system.params) || &b.P[0] != &b.chances[0] {
+		panic("system: a Product was copied, or its P replaced; change the elements of P in place")
+	}
 	copy(prior, b.P)
 	addShifts(prior, b.system.legality.prior.Shifts(&b.chances, &b.checking))
 }
@@ -121,9 +126,9 @@ func (b *Product) Draw(random *rand.Rand) Grammar {
 // DrawWith is like Draw, among the grammars that have a datum.
 func (b *Product) DrawWith(d Datum, random *rand.Rand) Grammar {
 	s := b.system
-	set := &s.sets[s.SetOf[d]]
+	set := &s.sets[s.setOf[d]]
 	set.compile.Do(func() {
-		builder := diagram.NewBuilder(s.Order)
+		builder := diagram.NewBuilder(s.order)
 		set.draw = new(builder.Circuit(builder.Import(set.Diagram)))
 		set.scope = set.Support() | s.legality.constrained(set.Support())
 	})

@@ -24,11 +24,11 @@ type term struct {
 // unless nil, give a number for each datum; they must not all be 0.
 func (s *System) Coverage(data []Datum, weights []float64) (*Score, error) {
 	score := &Score{termOf: make([]int32, len(data))}
-	places := make([]int32, len(s.Sets)) // 1 + the set's term
+	places := make([]int32, len(s.diagrams)) // 1 + the set's term
 	for i, d := range data {
-		set := s.SetOf[d]
+		set := s.setOf[d]
 		if places[set] == 0 {
-			score.terms = append(score.terms, term{s.Sets[set], s.forced[set]})
+			score.terms = append(score.terms, term{s.diagrams[set], s.forced[set]})
 			places[set] = int32(len(score.terms))
 		}
 		score.termOf[i] = places[set] - 1

@@ -9,8 +9,8 @@ import (
 	"github.com/paramlearn/paramlearn/internal/diagram"
 )
 
-// MaxListed is the most grammars that [Set.All] lists.
-const MaxListed = 1 << 20
+// maxListed is the most grammars that [Set.All] lists.
+const maxListed = 1 << 20
 
 // A Set is an immutable set of a system's legal grammars, however many.
 type Set struct {
@@ -22,13 +22,13 @@ type Set struct {
 func (s Set) Contains(g Grammar) bool { return s.members.At(uint64(g)) != 0 }
 
 // Count returns the number of grammars, exactly up to 2^53.
-func (s Set) Count() float64 { return math.Ldexp(s.members.Mean(), len(s.system.Params)) }
+func (s Set) Count() float64 { return math.Ldexp(s.members.Mean(), len(s.system.params)) }
 
 // Forced returns the values that all the grammars share.
 func (s Set) Forced() Partial { return partialOf(s.members.Forced()) }
 
-// Partials yields disjoint partial grammars that make up the set.
-func (s Set) Partials() iter.Seq[Partial] {
+// partials yields disjoint partial grammars that make up the set.
+func (s Set) partials() iter.Seq[Partial] {
 	return func(yield func(Partial) bool) {
 		for cube := range s.members.Cubes() {
 			if !yield(partialOf(cube)) {
@@ -38,11 +38,11 @@ func (s Set) Partials() iter.Seq[Partial] {
 	}
 }
 
-// All lists the grammars in order of label, if there are at most MaxListed.
+// All lists the grammars in order of label, if there are at most 2^20.
 func (s Set) All() ([]Grammar, error) {
 	count := s.Count()
-	if count > MaxListed {
-		return nil, fmt.Errorf("%.4g grammars are too many to list (the limit is %d)", count, MaxListed)
+	if count > maxListed {
+		return nil, fmt.Errorf("%.4g grammars are too many to list (the limit is %d)", count, maxListed)
 	}
 	all := slices.AppendSeq(make([]Grammar, 0, int(count)), s.Members())
 	slices.SortFunc(all, Grammar.Compare)
@@ -59,7 +59,7 @@ func (s Set) Matching(p Partial) (Set, error) {
 // Grammars returns the legal grammars that have a datum.
 func (s *System) Grammars(d Datum) (Set, error) {
 	return s.makeSet(func(b *diagram.Builder) diagram.Ref {
-		return b.Apply(diagram.Times, b.Import(s.Sets[s.SetOf[d]]), b.Import(s.LegalSet))
+		return b.Apply(diagram.Times, b.Import(s.diagrams[s.setOf[d]]), b.Import(s.legalSet))
 	})
 }
 

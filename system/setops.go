@@ -12,10 +12,10 @@ func (s *System) Expressing(input int) (Set, error) {
 	first, end := s.DataOf(input)
 	return s.makeSet(func(b *diagram.Builder) diagram.Ref {
 		var sets []diagram.Ref
-		for _, set := range slices.Compact(slices.Sorted(slices.Values(s.SetOf[first:end]))) {
-			sets = append(sets, b.Import(s.Sets[set]))
+		for _, set := range slices.Compact(slices.Sorted(slices.Values(s.setOf[first:end]))) {
+			sets = append(sets, b.Import(s.diagrams[set]))
 		}
-		return b.Apply(diagram.Times, b.Fold(diagram.Max, sets), b.Import(s.LegalSet))
+		return b.Apply(diagram.Times, b.Fold(diagram.Max, sets), b.Import(s.legalSet))
 	})
 }
 
@@ -33,7 +33,7 @@ func (s Set) Having(lists [][]Datum) (Set, error) {
 		for _, data := range lists {
 			var sets []diagram.Ref
 			for _, d := range data {
-				sets = append(sets, b.Import(s.system.Sets[s.system.SetOf[d]]))
+				sets = append(sets, b.Import(s.system.diagrams[s.system.setOf[d]]))
 			}
 			demands = append(demands, demand{b.Export(b.Fold(diagram.Max, sets)), true})
 		}
@@ -45,8 +45,8 @@ func (s Set) Having(lists [][]Datum) (Set, error) {
 func (s Set) Lacking(data []Datum) (Set, error) {
 	known, demands := s.members.Forced(), []demand{{s.members, true}}
 	for _, d := range data {
-		if set := s.system.SetOf[d]; s.system.forced[set].Overlaps(known) {
-			demands = append(demands, demand{s.system.Sets[set], false})
+		if set := s.system.setOf[d]; s.system.forced[set].Overlaps(known) {
+			demands = append(demands, demand{s.system.diagrams[set], false})
 		}
 	}
 	return s.system.makeSet(func(b *diagram.Builder) diagram.Ref { return satisfy(b, demands, known) })
@@ -55,8 +55,8 @@ func (s Set) Lacking(data []Datum) (Set, error) {
 // Members yields the grammars, however many, in an order that depends only on the set.
 func (s Set) Members() iter.Seq[Grammar] {
 	return func(yield func(Grammar) bool) {
-		for p := range s.Partials() {
-			free := (1<<len(s.system.Params) - 1) &^ p.Decided
+		for p := range s.partials() {
+			free := (1<<len(s.system.params) - 1) &^ p.Decided
 			for chosen := Grammar(0); ; {
 				if !yield(p.Values | chosen) {
 					return
@@ -72,5 +72,5 @@ func (s Set) Members() iter.Seq[Grammar] {
 // ByDistance returns how many of the grammars differ from g in no parameter,
 // in one, and so on up to all.
 func (s Set) ByDistance(g Grammar) []float64 {
-	return s.members.ByDistance(uint64(g), len(s.system.Params))
+	return s.members.ByDistance(uint64(g), len(s.system.params))
 }

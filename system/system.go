@@ -42,23 +42,23 @@ type System struct {
 
 // compiled is the part of a System that is stored; the rest is derived from it.
 type compiled struct {
-	Params      []string
-	InputLabels []string
-	Hidden      bool
-	Named       map[string]Grammar
-	Order       []int
-	LegalSet    diagram.Diagram
+	params      []string
+	inputLabels []string
+	hidden      bool
+	named       map[string]Grammar
+	order       []int
+	legalSet    diagram.Diagram
 
-	// Sets are the distinct sets of grammars that have a datum. Each leaves out
-	// the independent parts of LegalSet that the datum has no bearing on, so it
+	// diagrams are the distinct sets of grammars that have a datum. Each leaves out
+	// the independent parts of legalSet that the datum has no bearing on, so it
 	// means nothing on illegal grammars.
-	Sets []diagram.Diagram
+	diagrams []diagram.Diagram
 
 	// By datum:
-	InputOf     []int32
-	Outputs     []string
-	SetOf       []int32
-	Frequencies []float64 // nil if unweighted
+	inputOf     []int32
+	outputs     []string
+	setOf       []int32
+	frequencies []float64 // nil if unweighted
 }
 
 type dataSet struct {
@@ -75,20 +75,20 @@ type dataSet struct {
 type class struct{ input, set int32 }
 
 func newSystem(c compiled) (*System, error) {
-	legality, err := newLegality(c.Order, c.LegalSet)
+	legality, err := newLegality(c.order, c.legalSet)
 	if err != nil {
 		return nil, err
 	}
-	s := &System{compiled: c, legality: legality, classOf: make([]int32, len(c.SetOf))}
-	s.sets, s.forced = make([]dataSet, len(c.Sets)), make([]diagram.Cube, len(c.Sets))
-	latest := make([]int32, len(c.Sets)) // 1 + the set's class under the latest input that used it
-	for i, set := range c.Sets {
+	s := &System{compiled: c, legality: legality, classOf: make([]int32, len(c.setOf))}
+	s.sets, s.forced = make([]dataSet, len(c.diagrams)), make([]diagram.Cube, len(c.diagrams))
+	latest := make([]int32, len(c.diagrams)) // 1 + the set's class under the latest input that used it
+	for i, set := range c.diagrams {
 		s.sets[i].Diagram, s.forced[i] = set, set.Forced()
 	}
-	for d, set := range c.SetOf {
+	for d, set := range c.setOf {
 		s.sets[set].data = append(s.sets[set].data, Datum(d))
-		if latest[set] == 0 || s.classes[latest[set]-1].input != c.InputOf[d] {
-			s.classes = append(s.classes, class{c.InputOf[d], set})
+		if latest[set] == 0 || s.classes[latest[set]-1].input != c.inputOf[d] {
+			s.classes = append(s.classes, class{c.inputOf[d], set})
 			latest[set] = int32(len(s.classes))
 		}
 		s.classOf[d] = latest[set] - 1
@@ -105,7 +105,7 @@ func newSystem(c compiled) (*System, error) {
 func (s *System) build(f func(*diagram.Builder)) error {
 	b, ok := s.builders.Get().(*diagram.Builder)
 	if !ok {
-		b = diagram.NewBuilder(s.Order)
+		b = diagram.NewBuilder(s.order)
 	}
 	defer s.builders.Put(b)
 	defer b.Reset()
@@ -114,48 +114,48 @@ func (s *System) build(f func(*diagram.Builder)) error {
 }
 
 // Parameters returns the parameters' names. The caller must not change them.
-func (s *System) Parameters() []string { return s.Params }
+func (s *System) Parameters() []string { return s.params }
 
 // Inputs returns the inputs' labels: just "" if inputs are hidden. The caller
 // must not change them.
-func (s *System) Inputs() []string { return s.InputLabels }
+func (s *System) Inputs() []string { return s.inputLabels }
 
 // InputsHidden reports whether a datum is only its output.
-func (s *System) InputsHidden() bool { return s.Hidden }
+func (s *System) InputsHidden() bool { return s.hidden }
 
 // Names returns the grammars that have names.
-func (s *System) Names() map[string]Grammar { return maps.Clone(s.Named) }
+func (s *System) Names() map[string]Grammar { return maps.Clone(s.named) }
 
 // Label returns a grammar's label, such as g011.
-func (s *System) Label(g Grammar) string { return g.Label(len(s.Params)) }
+func (s *System) Label(g Grammar) string { return g.Label(len(s.params)) }
 
 // Len returns the number of data.
-func (s *System) Len() int { return len(s.Outputs) }
+func (s *System) Len() int { return len(s.outputs) }
 
 // Input returns the label of a datum's input.
-func (s *System) Input(d Datum) string { return s.InputLabels[s.InputOf[d]] }
+func (s *System) Input(d Datum) string { return s.inputLabels[s.inputOf[d]] }
 
 // InputIndex returns the place of a datum's input among [System.Inputs].
-func (s *System) InputIndex(d Datum) int { return int(s.InputOf[d]) }
+func (s *System) InputIndex(d Datum) int { return int(s.inputOf[d]) }
 
 // Output returns a datum's output.
-func (s *System) Output(d Datum) string { return s.Outputs[d] }
+func (s *System) Output(d Datum) string { return s.outputs[d] }
 
 // Weighted reports whether the definition gave frequencies.
-func (s *System) Weighted() bool { return s.Frequencies != nil }
+func (s *System) Weighted() bool { return s.frequencies != nil }
 
 // Frequency returns how common a datum is: 1 unless the system is weighted.
 func (s *System) Frequency(d Datum) float64 {
 	if !s.Weighted() {
 		return 1
 	}
-	return s.Frequencies[d]
+	return s.frequencies[d]
 }
 
 // DataOf returns the range of the data whose input has the given index.
 func (s *System) DataOf(input int) (first, end Datum) {
 	start := func(input int) Datum {
-		return Datum(sort.Search(s.Len(), func(d int) bool { return int(s.InputOf[d]) >= input }))
+		return Datum(sort.Search(s.Len(), func(d int) bool { return int(s.inputOf[d]) >= input }))
 	}
 	return start(input), start(input + 1)
 }
@@ -163,7 +163,7 @@ func (s *System) DataOf(input int) (first, end Datum) {
 // Find returns the datum with an input, given by index, and an output.
 func (s *System) Find(input int, output string) (Datum, bool) {
 	first, end := s.DataOf(input)
-	i, found := slices.BinarySearch(s.Outputs[first:end], output)
+	i, found := slices.BinarySearch(s.outputs[first:end], output)
 	return first + Datum(i), found
 }
 
@@ -175,10 +175,10 @@ func (s *System) Class(d Datum) int { return int(s.classOf[d]) }
 func (s *System) Classes() int { return len(s.classes) }
 
 // Legal returns the set of legal grammars.
-func (s *System) Legal() Set { return Set{s, s.LegalSet} }
+func (s *System) Legal() Set { return Set{s, s.legalSet} }
 
 // IsLegal reports whether a grammar is legal.
-func (s *System) IsLegal(g Grammar) bool { return s.Legal().Contains(g) }
+func (s *System) IsLegal(g Grammar) bool { return g>>len(s.params) == 0 && s.Legal().Contains(g) }
 
 // Violations returns a bit for each parameter whose value must be drawn again
 // to make g legal. The others are independent of these, and can be kept.
@@ -193,7 +193,7 @@ func (s *System) Violations(g, suspects Grammar) (parameters Grammar) {
 }
 
 // Has reports whether a legal grammar has a datum.
-func (s *System) Has(g Grammar, d Datum) bool { return s.inSet(g, int(s.SetOf[d])) }
+func (s *System) Has(g Grammar, d Datum) bool { return s.inSet(g, int(s.setOf[d])) }
 
 func (s *System) inSet(g Grammar, set int) bool {
 	return s.forced[set].Contains(uint64(g)) && s.sets[set].At(uint64(g)) != 0

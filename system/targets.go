@@ -41,7 +41,7 @@ func (s *System) Targets(list string, seed uint64) ([]Grammar, error) {
 }
 
 func (s *System) resolve(item string, seed uint64) ([]Grammar, error) {
-	_, named := s.Named[item]
+	_, named := s.named[item]
 	count, random := strings.CutPrefix(item, "random:")
 	switch {
 	case named:
@@ -68,10 +68,10 @@ func (s *System) Grammar(text string) (Grammar, error) {
 }
 
 func (s *System) parseGrammar(text string) (Grammar, error) {
-	if g, named := s.Named[text]; named {
+	if g, named := s.named[text]; named {
 		return g, nil
 	}
-	n := len(s.Params)
+	n := len(s.params)
 	digits := strings.TrimPrefix(text, "g")
 	var id uint64
 	switch decimal, isID := strings.CutPrefix(text, "id:"); {
@@ -81,12 +81,12 @@ func (s *System) parseGrammar(text string) (Grammar, error) {
 			return 0, fmt.Errorf("an id is a whole number from 0 to %d", uint64(1)<<n-1)
 		}
 	case digits == "" || strings.Trim(digits, "0123456789") != "":
-		known := append(slices.Sorted(maps.Keys(s.Named)), "all", "distinct", "random:N", "id:N", s.Label(s.NewProduct().Best()))
+		known := append(slices.Sorted(maps.Keys(s.named)), "all", "distinct", "random:N", "id:N", s.Label(s.NewProduct().Best()))
 		return 0, fmt.Errorf("no grammar has that name; %s", spell.Hint(text, known))
 	case strings.Trim(digits, "01") != "":
 		return 0, fmt.Errorf("a label has only the digits 0 and 1; for a decimal id write id:%s", digits)
 	case len(digits) != n:
-		return 0, fmt.Errorf("it has %d digits, but a label has one for each of the %d parameters (%s)", len(digits), n, strings.Join(s.Params, " "))
+		return 0, fmt.Errorf("it has %d digits, but a label has one for each of the %d parameters (%s)", len(digits), n, strings.Join(s.params, " "))
 	default:
 		id, _ = strconv.ParseUint(digits, 2, 64)
 	}
@@ -137,7 +137,7 @@ func (s *System) distinct() (first []Grammar, err error) {
 }
 
 func (s *System) random(count string, seed uint64) (drawn []Grammar, err error) {
-	most := int(min(s.Legal().Count(), MaxListed))
+	most := int(min(s.Legal().Count(), maxListed))
 	n, err := strconv.Atoi(count)
 	if err != nil || n < 1 || n > most {
 		return nil, fmt.Errorf("the N of random:N is a whole number from 1 to %d", most)
@@ -156,10 +156,10 @@ func (s *System) matching(item string) ([]Grammar, error) {
 	var wanted Partial
 	for setting := range strings.SplitSeq(item, ":") {
 		name, value, _ := strings.Cut(setting, "=")
-		parameter := slices.Index(s.Params, name)
+		parameter := slices.Index(s.params, name)
 		switch {
 		case parameter < 0:
-			return nil, fmt.Errorf("there is no parameter %q; %s", name, spell.Hint(name, s.Params))
+			return nil, fmt.Errorf("there is no parameter %q; %s", name, spell.Hint(name, s.params))
 		case value != "0" && value != "1":
 			return nil, fmt.Errorf("write %s=0 or %s=1", name, name)
 		case wanted.Decided.Value(parameter) == 1:

@@ -15,21 +15,21 @@ type TruthTable struct {
 func (s *System) TruthTable() *TruthTable { return s.truthTable() }
 
 func (s *System) tabulate() *TruthTable {
-	if len(s.Params) > fewParameters {
+	if len(s.params) > fewParameters {
 		return nil
 	}
-	words := max(1, 1<<len(s.Params)/64)
-	if 8*words*len(s.Sets) > maxTruthBytes {
+	words := max(1, 1<<len(s.params)/64)
+	if 8*words*len(s.diagrams) > maxTruthBytes {
 		return nil
 	}
-	t := &TruthTable{make([]uint16, 1<<len(s.Params)), make([]uint64, words*len(s.Sets)), make([]int32, s.Len())}
+	t := &TruthTable{make([]uint16, 1<<len(s.params)), make([]uint64, words*len(s.diagrams)), make([]int32, s.Len())}
 	for g := range t.Violations {
 		t.Violations[g] = uint16(s.Violations(Grammar(g), ^Grammar(0)))
 	}
-	for i, set := range s.Sets {
+	for i, set := range s.diagrams {
 		set.Tabulate(t.Rows[i*words:][:words])
 	}
-	for d, set := range s.SetOf {
+	for d, set := range s.setOf {
 		t.RowStart[d] = set * int32(words)
 	}
 	return t

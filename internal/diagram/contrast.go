@@ -24,8 +24,9 @@ type touch struct {
 	forced, value float64
 }
 
-// A Shift is how much likelier a variable is to be 1.
-type Shift struct {
+// A Shift is how much likelier a variable is to be 1. It is an alias so that
+// package system can hand shifts out under a name of its own, uncopied.
+type Shift = struct {
 	Parameter int
 	Amount    float64
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/paramlearn/paramlearn/system"
 )
 
-// MaxRows is the most rows that are read or written.
-const MaxRows = 100_000_000
+// maxRows is the most rows that are read or written.
+const maxRows = 100_000_000
 
 // Read reads a table in any of the formats, and calls it name in messages.
 // parameters, if there are any, name those of a format that has no header, or
@@ -34,8 +34,8 @@ func Read(ctx context.Context, name string, in io.Reader, parameters []string) (
 		return nil, err
 	}
 	for rows := 1; r.Next(); rows++ {
-		if rows > MaxRows {
-			return nil, r.Row().Errorf(-1, "a table may have %d rows; describe the system in a script", MaxRows)
+		if rows > maxRows {
+			return nil, r.Row().Errorf(-1, "a table may have %d rows; describe the system in a script", maxRows)
 		}
 		if rows%(1<<14) == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()

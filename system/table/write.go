@@ -15,14 +15,14 @@ import (
 // Write streams the languages of some legal grammars as a tidy CSV table. With
 // all the legal grammars, [Read] gives the same system back, less its names.
 func Write(ctx context.Context, out io.Writer, s *system.System, grammars []system.Grammar) error {
-	if err := checkWritable(ctx, s, grammars, MaxRows); err != nil {
+	if err := checkWritable(ctx, s, grammars, maxRows); err != nil {
 		return err
 	}
 	w := tabular.NewWriter(out)
 	return cmp.Or(write(ctx, w, s, grammars), w.Flush())
 }
 
-// maxAlignedRows is lower than MaxRows because aligning needs every row at once.
+// maxAlignedRows is lower than maxRows because aligning needs every row at once.
 const maxAlignedRows = 200_000
 
 // WriteText writes the same table aligned, for a person to read.

@@ -1,0 +1,19 @@
+// Package paramlearn simulates how children set syntactic parameters. This
+// package is only a map of the others, and the command is cmd/paramlearn.
+//
+// A simulation passes through four packages:
+//
+//   - [github.com/paramlearn/paramlearn/system/load] compiles a built-in system, a script or a table.
+//   - [github.com/paramlearn/paramlearn/system] is the result: grammars, their languages, and beliefs about them.
+//   - [github.com/paramlearn/paramlearn/learn] has the learners, and the interface for one of your own.
+//   - [github.com/paramlearn/paramlearn/experiment] runs learners on targets, measures them, and writes the tables.
+//
+// Three stand beside them:
+//
+//   - [github.com/paramlearn/paramlearn/corpus] matches counts of real sentences to a system's data.
+//   - [github.com/paramlearn/paramlearn/analysis] finds triggers, subsets and local maxima, exactly.
+//   - [github.com/paramlearn/paramlearn/tableau] fits MaxEnt weights to tableaux.
+//
+// The folder examples/newlearner is a whole program that adds a learner from
+// outside this module.
+package paramlearn

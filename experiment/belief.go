@@ -1,0 +1,62 @@
+package experiment
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// rounding is how far the arithmetic of a sound belief may stray.
+const rounding = 1e-9
+
+func isProbability(p float64) bool { return p >= 0 && p <= 1+rounding }
+
+// checkMixture finds the faults of a mixture that its measures would not show.
+func checkMixture(sys *system.System, belief system.Belief) error {
+	var mixture system.Mixture
+	switch b := belief.(type) {
+	case system.Mixture:
+		mixture = b
+	case *system.Mixture:
+		mixture = *b
+	default:
+		return nil
+	}
+	total := 0.0
+	for _, h := range mixture {
+		if h.Probability != 0 && (h.Probability < 0 || !sys.IsLegal(h.Grammar)) {
+			return fmt.Errorf("its mixture gives %g to %s; it may hold only legal grammars, with probabilities", h.Probability, describe(sys, h.Grammar))
+		}
+		total += h.Probability
+	}
+	if math.Abs(total-1) > rounding {
+		return fmt.Errorf("the probabilities of its mixture add up to %g, not 1", total)
+	}
+	return nil
+}
+
+// describe is a grammar's label, with any digits that it has beyond the last parameter.
+func describe(sys *system.System, g system.Grammar) string {
+	digits := len(sys.Parameters())
+	for g>>digits != 0 {
+		digits++
+	}
+	return g.Label(digits)
+}
+
+// isSettled reports whether every parameter is within a distance of 0 or 1. A
+// learner that holds one grammar is always certain, but one failure from
+// changing its mind, so it never settles.
+func isSettled(belief system.Belief, prior []float64, within float64) bool {
+	sure := func(within float64) bool {
+		return !slices.ContainsFunc(prior, func(p float64) bool { return p > within && p < 1-within })
+	}
+	switch belief.(type) {
+	case *system.Product, system.Mixture, *system.Mixture:
+		return sure(within)
+	default:
+		return sure(within) && !sure(0)
+	}
+}
