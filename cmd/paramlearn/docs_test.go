@@ -76,7 +76,7 @@ func TestDocsCommandsWork(t *testing.T) {
 }
 
 func (s scratch) follow(t *testing.T, f fence) {
-	printed := ""
+	var printed string
 	switch {
 	case f.title != "":
 		if err := os.WriteFile(filepath.Join(s.dir, f.title), []byte(f.body), 0o666); err != nil {

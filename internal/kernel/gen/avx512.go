@@ -3,7 +3,7 @@
 package main
 
 import (
-	. "github.com/mmcloughlin/avo/build" //nolint:revive,staticcheck // instructions read best unqualified
+	. "github.com/mmcloughlin/avo/build" //nolint:revive // instructions read best unqualified
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
