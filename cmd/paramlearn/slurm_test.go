@@ -3,11 +3,11 @@
 package main
 
 import (
+	"bytes"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 )
@@ -35,18 +35,21 @@ func TestSlurm(t *testing.T) {
 		t.Errorf("a bad partition exits with %d:\n%s", status, printed)
 	}
 
-	array := regexp.MustCompile(`Job (\d+) runs 3 of the 3 shards`).FindStringSubmatch(succeed(t, submit...))
-	if array == nil {
-		t.Fatal("submit names no job")
+	var said bytes.Buffer
+	waiting := command(append(submit, "--wait")...)
+	if waiting.Stderr = &said; waiting.Start() != nil {
+		t.Fatal("submit did not start")
 	}
+	defer waiting.Process.Kill() //nolint:errcheck // it has usually ended
 	await(t, "shard 2 to start", exists(dir, "shards", "2-of-3.journal"))
-	slurm("scancel", "--signal=KILL", "--full", array[1]+"_2")
-	await(t, "the queue to empty", func() bool { return slurm("squeue", "--noheader") == "" })
-	if printed, status := outcome(t, command("merge", dir)); status != 1 || !regexp.MustCompile(`:\n  shard 2 is \w+\nSubmit`).MatchString(printed) {
-		t.Fatalf("merge exits with %d:\n%s", status, printed)
+	array, _, _ := strings.Cut(slurm("squeue", "--noheader", "--states=running", "--format=%F"), "\n")
+	slurm("scancel", "--signal=KILL", "--full", array+"_2")
+	if waiting.Wait() == nil || !strings.Contains(said.String(), "shard 2 is unfinished") {
+		t.Fatalf("waiting for a killed task says:\n%s", &said)
 	}
+	await(t, "the queue to empty", func() bool { return slurm("squeue", "--noheader") == "" })
 
-	// The second time it is submitted while the first is in the queue.
+	// Twice, so that the second finds the first in the queue.
 	if printed := succeed(t, submit...); !strings.Contains(printed, "runs 1 of the 3 shards") {
 		t.Errorf("submitting again says:\n%s", printed)
 	}

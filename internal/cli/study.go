@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -175,7 +176,7 @@ func (st *study) resumable(err error) error {
 	if errors.Is(err, context.Canceled) {
 		return errors.New("interrupted; " + remedy)
 	}
-	if failed, ok := errors.AsType[*os.PathError](err); ok && (failed.Op == "write" || failed.Op == "sync" || failed.Op == "close") {
+	if failed, ok := errors.AsType[*os.PathError](err); ok && failed.Op == "write" || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
 		return fmt.Errorf("%w; make room, and %s", err, remedy)
 	}
 	return st.settings.Locate(err)

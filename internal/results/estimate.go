@@ -20,10 +20,12 @@ type Cost struct {
 
 // Estimate runs a little of a plan, spread over its conditions and targets, and scales up.
 func Estimate(ctx context.Context, p *experiment.Plan) (total Cost, err error) {
-	const most = 12
+	const enough, most = 12, 36
 	targets := max(1, len(p.Targets))
 	cells := len(p.Conditions) * targets
-	samples, spans := min(most, cells), float64(len(p.Spans(1)))/float64(cells)
+	// Conditions differ most, so each gets as many samples as the next, where it can.
+	samples := min(cells, most, len(p.Conditions)*max(1, enough/len(p.Conditions)))
+	spans := float64(len(p.Spans(1))) / float64(cells)
 	for i := range samples {
 		cell := (2*i + 1) * cells / (2 * samples)
 		part := *p
@@ -97,9 +99,9 @@ type sample struct {
 // take does a plan's one span once and then twice, to tell its runs from preparing its target.
 func (s *sample) take(ctx context.Context, p *experiment.Plan) error {
 	var batch *experiment.Batch
-	var took [2]time.Duration
-	for i := range took {
-		start, spans := time.Now(), slices.Repeat([]experiment.Span{{First: 1, Last: p.Runs}}, i+1)
+	var took [3]time.Duration
+	for i, times := range [...]int{1, 2, 1} { // the first also fills caches that later targets share
+		start, spans := time.Now(), slices.Repeat([]experiment.Span{{First: 1, Last: p.Runs}}, times)
 		err := experiment.Execute(ctx, p, spans, experiment.Options{Jobs: 1}, func(b *experiment.Batch) error {
 			batch = b
 			return nil
@@ -109,8 +111,8 @@ func (s *sample) take(ctx context.Context, p *experiment.Plan) error {
 		}
 		took[i] = time.Since(start)
 	}
-	updates := batch.Curves[0].Updates
-	*s = sample{first: took[0], again: min(max(took[1]-took[0], 0), took[0]), updates: updates[len(updates)-1], checkpoints: len(updates)}
+	once, updates := min(took[0], took[2]), batch.Curves[0].Updates
+	*s = sample{first: once, again: min(max(took[1]-once, 0), once), updates: updates[len(updates)-1], checkpoints: len(updates)}
 	s.settled = !slices.ContainsFunc(batch.Results, func(r experiment.Result) bool { return r.Updates == s.updates })
 	s.journalCurves = float64(len(appendBatch(nil, &experiment.Batch{Curves: batch.Curves})))
 	s.journalRuns = float64(len(appendBatch(nil, batch))) - s.journalCurves
