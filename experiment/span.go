@@ -43,13 +43,17 @@ func (p *Plan) pieces(c Condition, shards int) int {
 		perShard    = 256     // enough spans to keep all cores and shards evenly busy
 		mostUpdates = 1 << 26 // an interruption loses at most seconds
 		mostRows    = 1 << 13 // memory stays flat
+		longCurve   = 500     // checkpoints; every span has a curve to keep, so long ones call for fewer spans
 		usualEpoch  = 1000    // only a guess is needed
 	)
-	even := ceilDiv(len(p.Conditions)*max(1, len(p.Targets))*p.Runs, perShard*shards)
-	updates, rows := c.Updates, 1
+	updates, rows, wanted := c.Updates, 1, perShard*shards
 	if c.Epochs > 0 {
 		updates = c.Epochs * usualEpoch
 	}
+	if c.Every > 0 && updates/c.Every > longCurve {
+		wanted /= 8
+	}
+	even := ceilDiv(len(p.Conditions)*max(1, len(p.Targets))*p.Runs, wanted)
 	if p.Trace && c.Every > 0 {
 		rows += updates / c.Every
 	} else if p.Trace {

@@ -17,6 +17,7 @@ func workloads() [][2]string {
 		{"defaults", "system = 'cls4'\nruns = 200"},
 		{"cheap", "system = 'colag'\nlearner = 'vl'\nruns = 1\nupdates = 1000"},
 		{"trace", "system = 'cls3'\nlearner = 'vl'\nruns = 1000\ntrace = true"},
+		{"dense", "system = 'cls3'\nruns = 100\nevery = 1"},
 		{"sweep", "system = 'colag'\ntarget = 'random:100'\nlearner = 'edl,tla'\nruns = 2\nupdates = [500, 5000]\nnoise = [0, 0.1]"},
 	}
 }
@@ -41,10 +42,10 @@ func BenchmarkJournal(b *testing.B) {
 				check(b, c.journals[0].open())
 				var journals appender
 				for _, batch := range batches {
+					check(b, tables.Add(batch)) // first, since a batch must be fetched from memory with or without a journal
 					start := time.Now()
 					check(b, journals.add(c.journals[0], batch))
 					journalling += time.Since(start)
-					check(b, tables.Add(batch))
 				}
 				check(b, errors.Join(tables.Flush(), f.publish(runsFile, runs), f.publish(curvesFile, curves), f.publish(traceFile, trace)))
 				start := time.Now()
