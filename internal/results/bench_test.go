@@ -17,6 +17,7 @@ func workloads() [][2]string {
 		{"defaults", "system = 'cls4'\nruns = 200"},
 		{"cheap", "system = 'colag'\nlearner = 'vl'\nruns = 1\nupdates = 1000"},
 		{"trace", "system = 'cls3'\nlearner = 'vl'\nruns = 1000\ntrace = true"},
+		{"moving-trace", "system = 'cls3'\nlearner = 'npl'\nruns = 1000\nnoise = 0.1\ntrace = true"},
 		{"dense", "system = 'cls3'\nruns = 100\nevery = 1"},
 		{"sweep", "system = 'colag'\ntarget = 'random:100'\nlearner = 'edl,tla'\nruns = 2\nupdates = [500, 5000]\nnoise = [0, 0.1]"},
 	}

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"math"
@@ -11,7 +12,7 @@ import (
 )
 
 // encoding changes whenever appendBatch does, so that older journals are not trusted.
-const encoding = 1
+const encoding = 2
 
 // appendBatch encodes what a batch holds beyond its span. Numbers keep every bit.
 func appendBatch(to []byte, b *experiment.Batch) []byte {
@@ -21,10 +22,7 @@ func appendBatch(to []byte, b *experiment.Batch) []byte {
 		to = appendInts(to, r.Updates, r.ConvergedAt, r.IdentifiedAt, r.Impossible, int(r.Outcome), len(r.Trace))
 		to = appendInts(to, r.SetAt...)
 		to = appendBelief(to, &r.Measures, r.Prior)
-		for j := range r.Trace {
-			s := &r.Trace[j]
-			to = appendBelief(appendInts(to, s.Update), &s.Measures, s.Prior)
-		}
+		to = appendTrace(to, r.Trace)
 	}
 	updates := b.Curves[0].Updates // the same for every learner
 	to = appendInts(appendInts(to, len(updates)), updates...)
@@ -39,6 +37,23 @@ func appendBatch(to []byte, b *experiment.Batch) []byte {
 			default:
 				to = appendSums(appendInts(to, ownSums), sums)
 			}
+		}
+	}
+	return to
+}
+
+// unchanged stands in a trace for the belief before, which a learner that has converged keeps.
+const unchanged = 0
+
+func appendTrace(to []byte, trace []experiment.Snapshot) []byte {
+	var last []byte
+	for i := range trace {
+		to = appendInts(to, trace[i].Update)
+		start := len(to)
+		if to = appendBelief(to, &trace[i].Measures, trace[i].Prior); bytes.Equal(to[start:], last) {
+			to = append(to[:start], unchanged)
+		} else {
+			last = to[start:]
 		}
 	}
 	return to
@@ -126,12 +141,17 @@ func (d *decoder) result(r *experiment.Result) {
 	r.Learned = system.Grammar(d.uvarint())
 	r.Updates, r.ConvergedAt, r.IdentifiedAt, r.Impossible = d.int(), d.int(), d.int(), d.int()
 	r.Outcome = system.Relation(d.upTo(int(system.Other)))
-	snapshots := d.upTo(len(d.rest) / (8 * len(r.Prior)))
+	snapshots := d.upTo(len(d.rest) / 2)
 	readInts(d, r.SetAt)
 	d.belief(&r.Measures, r.Prior)
-	for range snapshots {
-		s := experiment.Snapshot{Update: d.int(), Prior: make([]float64, len(r.Prior))}
-		d.belief(&s.Measures, s.Prior)
+	var s experiment.Snapshot
+	for i := range snapshots {
+		if s.Update = d.int(); i > 0 && len(d.rest) > 0 && d.rest[0] == unchanged {
+			d.rest = d.rest[1:]
+		} else {
+			s.Prior = make([]float64, len(r.Prior))
+			d.belief(&s.Measures, s.Prior)
+		}
 		r.Trace = append(r.Trace, s)
 	}
 }
