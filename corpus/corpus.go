@@ -22,8 +22,8 @@ import (
 
 // Options say how to read a table.
 type Options struct {
-	// Count names the column of counts. By default it is count, and if there is
-	// no such column each row counts once.
+	// Count names the column of counts. By default it is count, or else counts,
+	// frequency or freq; if there is no such column each row counts once.
 	Count string
 	// Columns names every column of a table that has no header. Several may be
 	// output, and are then joined with spaces.

@@ -46,6 +46,10 @@ var tables = []struct {
 }{
 	{name: "repeats add up", text: "output,count\nO V S,2\nS O V,1.5\nO V S,3\n-wa,0\nx,0\n", want: "plain/S O V=1.5; topic/O V S=5"},
 	{name: "one a row", text: "output\nS O V\nS O V\n", want: "plain/S O V=2"},
+	{name: "R's table()", text: `"","output","Freq"` + "\n" + `"1","S O V",4`, want: "plain/S O V=4"},
+	{name: "count before frequency", text: "output,frequency,count\nS O V,0.5,4\n", want: "plain/S O V=4"},
+	{name: "n is not a count", text: "n,output\n7,S O V\n", want: "plain/S O V=1"},
+	{name: "R's missing value", text: `"output"` + "\nNA\n", fault: "line 2, column 1: NA with no quotes"},
 	{name: "named counts", text: "Output;count;Adam\nS O V;1;7\n", count: "adam", want: "plain/S O V=7"},
 	{name: "given or inferred input", text: "input,output\ntopic,S V O\n,S O V\n", want: "plain/S O V=1; topic/S V O=1"},
 	{name: "hidden inputs", text: "input,output\nother,S V O\n", hidden: true, want: "/S V O=1"},

@@ -52,7 +52,9 @@ func findLayout(table *tabular.Reader, options Options) (*layout, error) {
 	if len(l.outputs) > 1 {
 		return nil, header.Errorf(l.outputs[1], `"output" already names column %d; rename one`, l.outputs[0]+1)
 	}
-	l.check = header.Check
+	l.check = func(row *tabular.Row) error {
+		return cmp.Or(header.Check(row), header.CheckText(row, l.input, l.outputs[0]))
+	}
 	return l, nil
 }
 
@@ -75,7 +77,10 @@ func namedLayout(options Options) (*layout, error) {
 }
 
 func newLayout(names []string, count string) (*layout, error) {
-	l := &layout{input: absent, count: absent}
+	l, header := &layout{input: absent, count: absent}, tabular.Row{Cells: names}
+	if count == "" && header.Index("count") == absent {
+		count = header.Cell(header.Index("counts", "frequency", "freq"))
+	}
 	for column, name := range names {
 		var single *int
 		switch name = strings.TrimSpace(name); {
@@ -103,8 +108,8 @@ func newLayout(names []string, count string) (*layout, error) {
 		})
 		return nil, fmt.Errorf("there is no column of counts named %q; %s", count, spell.Hint(count, others))
 	case l.count == absent:
-		row := tabular.Row{Cells: names}
-		l.unusedCount = row.Cell(row.Index("counts", "n", "freq", "frequency", "tokens", "weight"))
+		// These may also be a row's number, a sentence's length or a syllable's weight.
+		l.unusedCount = header.Cell(header.Index("n", "tokens", "weight"))
 	}
 	return l, nil
 }

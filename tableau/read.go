@@ -71,6 +71,9 @@ func (p *parser) parse(row *tabular.Row) error {
 	if err := p.CheckStray(row); err != nil {
 		return err
 	}
+	if err := p.CheckText(row, p.input, p.output); err != nil {
+		return err
+	}
 	if err := p.enterInput(row); err != nil {
 		return err
 	}
@@ -95,6 +98,9 @@ func (p *parser) enterInput(row *tabular.Row) error {
 	}
 	key := spelling(name)
 	in, seen := p.inputs[key]
+	if seen && name == "NA" { // from writers that quote nothing
+		return row.Errorf(p.input, `NA, here and in an earlier tableau, looks like R's missing value; save the table with na = "", or if NA is an input keep its rows together`)
+	}
 	if !seen {
 		in, p.inputs[key] = len(p.t.Inputs), len(p.t.Inputs)
 		p.t.Inputs = append(p.t.Inputs, Input{Name: name})

@@ -22,14 +22,25 @@ func plain(name string, frequency float64, violations ...float64) Output {
 }
 
 var plainFiles = map[string]string{
-	"maxent.ot":      "Input,Output,Frequency,*N,*n\nat,at,3,1,0\nat,a,1,0,2\nan,a,0,0,0\nan,an,2,1,1\n",
-	"blanks":         "Input,Output,Frequency,*N,*n\nat,at,3,1,\n,a,1,,2\nan,a,,,\n,an,2,1,1\n",
-	"saved by R":     "\"\",\"input\",\"output\",\"freq\",\"*N\",\"*n\"\n\"1\",\"at\",\"at\",3,1,NA\n\"2\",\"\",\"a\",1,NA,2\n\"3\",\"an\",\"a\",NA,NA,NA\n\"4\",\"\",\"an\",2,1,1\n",
-	"notes":          "input,output,gloss,frequency,*N,*n,Notes\nat,at,to,3,1,0,checked\nat,a,,1,0,2,\nan,a,,0,0,0,\nan,an,,2,1,1,\n",
-	"stars":          "input,output,count,*N,*n\nat,at,3,*,\nat,a,1,,*!*\nan,a,0,,\nan,an,2,*,*\n",
-	"hgR, unsorted":  "input\toutput\tprobability\t*N\t*n\nat\tat\t3\t1\t0\nan\ta\t0\t0\t0\nat\ta\t1\t0\t2\nan\tan\t2\t1\t1\n",
-	"OTSoft":         "\t\t\t*N\t*n\r\nat\tat\t3\t1\t\r\n\ta\t1\t\t2\r\nan\ta\t\t\t\r\n\tan\t2\t1\t1\r\n",
-	"OTSoft trimmed": "My tableaux\n\n\t\t\t*N\t*n\nat\tat\t3\t1\n\ta\t1\t\t2\nan\ta\n\tan\t2\t1\t1\n",
+	"maxent.ot":  "Input,Output,Frequency,*N,*n\nat,at,3,1,0\nat,a,1,0,2\nan,a,0,0,0\nan,an,2,1,1\n",
+	"blanks":     "Input,Output,Frequency,*N,*n\nat,at,3,1,\n,a,1,,2\nan,a,,,\n,an,2,1,1\n",
+	"saved by R": "\"\",\"input\",\"output\",\"freq\",\"*N\",\"*n\"\n\"1\",\"at\",\"at\",3,1,NA\n\"2\",\"\",\"a\",1,NA,2\n\"3\",\"an\",\"a\",NA,NA,NA\n\"4\",\"\",\"an\",2,1,1\n",
+	"saved twice by R": `"","X","input","output","freq","*N","*n"
+"1",1,"at","at",3,1,0
+"2",2,"at","a",1,0,2
+"3",4,"an","a",0,0,0
+"4",3,"an","an",2,1,1`,
+	"R's write.table": `"input";"output";"freq";"*N";"*n"
+"1";"at";"at";3;1;0
+"2";"at";"a";1;0;2
+"3";"an";"a";0;0;0
+"4";"an";"an";2;1;1`,
+	"saved thrice by pandas": ",Unnamed: 0.1,Unnamed: 0,input,output,freq,*N,*n\n0,0,0,at,at,3,1,0\n1,1,1,at,a,1,0,2\n2,2,2,an,a,0,0,0\n3,3,3,an,an,2,1,1\n",
+	"notes":                  "input,output,gloss,frequency,*N,*n,Notes\nat,at,to,3,1,0,checked\nat,a,,1,0,2,\nan,a,,0,0,0,\nan,an,,2,1,1,\n",
+	"stars":                  "input,output,count,*N,*n\nat,at,3,*,\nat,a,1,,*!*\nan,a,0,,\nan,an,2,*,*\n",
+	"hgR, unsorted":          "input\toutput\tprobability\t*N\t*n\nat\tat\t3\t1\t0\nan\ta\t0\t0\t0\nat\ta\t1\t0\t2\nan\tan\t2\t1\t1\n",
+	"OTSoft":                 "\t\t\t*N\t*n\r\nat\tat\t3\t1\t\r\n\ta\t1\t\t2\r\nan\ta\t\t\t\r\n\tan\t2\t1\t1\r\n",
+	"OTSoft trimmed":         "My tableaux\n\n\t\t\t*N\t*n\nat\tat\t3\t1\n\ta\t1\t\t2\nan\ta\n\tan\t2\t1\t1\n",
 }
 
 // The output "a" occurs under both inputs, and stays two candidates.
@@ -90,6 +101,30 @@ func TestAccentsMatchHoweverTheyWereTyped(t *testing.T) {
 	}
 	if _, err := tableaux.ReadWeights("w", strings.NewReader("*e\u0301,1\n"), ""); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAConstraintMayBeNamedX(t *testing.T) {
+	for _, file := range []string{",,,X\nat,at,3,1\n,a,1,2\n", "input,output,p,X\nat,at,3,1\n,a,1,2\n", "X,input,output\n0,at,at\n1,at,a\n"} {
+		if got := parse(t, file).Constraints; !reflect.DeepEqual(got, []string{"X"}) {
+			t.Errorf("%q has the constraints %q", file, got)
+		}
+	}
+}
+
+func TestNAIsAnInputOnlyWhereItCannotBeABlank(t *testing.T) {
+	const byR = `"input","output","p","C"` + "\n"
+	for _, file := range []string{byR + `"NA","NA",1,0`, "input,output,p,C\nNA,NA,1,0\nNA,AN,0,1\n"} {
+		if got := parse(t, file).Inputs[0].Name; got != "NA" {
+			t.Errorf("%q has the input %q", file, got)
+		}
+	}
+	for file, want := range map[string]string{
+		byR + `"at","at",1,0` + "\n" + `NA,"a",0,1`:                    "line 3, column 1: NA with no quotes",
+		"input,output,p,C\nat,at,1,0\nNA,a,0,1\nan,an,1,0\nNA,a,0,1\n": "line 5, column 1: NA, here and in an earlier tableau",
+	} {
+		_, err := Read("f", strings.NewReader(file))
+		wantError(t, err, want)
 	}
 }
 

@@ -27,7 +27,7 @@ type corpusFlags struct {
 func addCorpusFlags(cmd *cobra.Command) *corpusFlags {
 	var f corpusFlags
 	cmd.Flags().StringVar(&f.path, "corpus", "", "a `file` of attested data, with the columns output and, if needed, input and count")
-	cmd.Flags().StringVar(&f.options.Count, "count", "", "the corpus's `column` of counts (default: count, or else 1 a row)")
+	cmd.Flags().StringVar(&f.options.Count, "count", "", "the corpus's `column` of counts (default: count or frequency, or else 1 a row)")
 	cmd.Flags().StringSliceVar(&f.options.Columns, "columns", nil, "the columns' `names` in a corpus with no header; several named output are joined")
 	cmd.Flags().StringVar(&f.unmatched, "unmatched", "", "write every corpus row that the system cannot generate to this CSV `file`")
 	return &f

@@ -26,6 +26,9 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 // headRows is how many rows may be examined to recognise a file.
@@ -149,6 +152,7 @@ var ErrNoHeader = errors.New("no header row")
 // completes the message "no header row; it needs …". Call it before Next.
 func (r *Reader) FindHeader(want string, isHeader func(*Row) bool) (Header, error) {
 	var header *Row
+	var below []*Row
 	var chosen int
 	var failure error
 	empty := true
@@ -166,7 +170,7 @@ func (r *Reader) FindHeader(want string, isHeader func(*Row) bool) (Header, erro
 			return Header{}, fmt.Errorf("%s: sheets %q and %q both hold a table; save the one you mean as a file of its own", r.name, r.views[chosen].sheet, v.sheet)
 		}
 		if header == nil || rows[at].Len() > header.Len() {
-			header, chosen = rows[at], i
+			header, below, chosen = rows[at], rows[at+1:], i
 		}
 	}
 	switch {
@@ -175,17 +179,35 @@ func (r *Reader) FindHeader(want string, isHeader func(*Row) bool) (Header, erro
 	case empty:
 		return Header{}, fmt.Errorf("%s: the file is empty, with %w; it needs %s", r.name, ErrNoHeader, want)
 	case header == nil:
-		return Header{}, fmt.Errorf("%s: %w; it needs %s", r.name, ErrNoHeader, want)
+		return Header{}, fmt.Errorf("%s: %w; it needs %s%s", r.name, ErrNoHeader, want, firstRow(r.Head()))
 	}
 	r.views = r.views[chosen : chosen+1]
 	for more := true; more && r.row.Line < header.Line; {
 		more = r.Next()
 	}
-	r.width = header.Len()
+	width := header.Len()
+	found := newHeader(header, below)
+	r.width = max(width, found.Len())
 	if text, ok := r.source.(*splitter); ok && r.width == 1 {
 		text.delimiter = noDelimiter
 	}
-	return newHeader(header), r.Err()
+	return found, r.Err()
+}
+
+// firstRow shows how a file was split, which reveals a misspelt name or an unknown separator.
+func firstRow(rows []*Row) string {
+	const most = 16
+	if len(rows) == 0 {
+		return ""
+	}
+	var cells []string
+	for _, cell := range rows[0].Cells[:min(rows[0].Filled(), most)] {
+		cells = append(cells, excerpt(cell))
+	}
+	if rows[0].Filled() > most {
+		cells = append(cells, "…")
+	}
+	return fmt.Sprintf(". Line %d has %s: %s", rows[0].Line, prose.Counted(rows[0].Filled(), "cell"), strings.Join(cells, ", "))
 }
 
 // Next advances to the next row that is not empty.

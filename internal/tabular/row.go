@@ -15,6 +15,7 @@ type Row struct {
 	Line  int
 
 	reader *Reader
+	quoted []int // columns
 }
 
 // Len is the number of cells, empty ones included.
@@ -59,15 +60,15 @@ type Header struct {
 	*Row
 	first   int
 	unnamed []int // between named columns
+	// quotesText is set if every name is in quotes, as R writes all text.
+	quotesText bool
 }
 
-func newHeader(row *Row) Header {
-	// These are what pandas and readr call row numbers on a second save.
-	if row.Index("Unnamed: 0", "...1") == 0 {
-		row.Cells[0] = ""
-	}
+// newHeader takes the first of the rows below too.
+func newHeader(row *Row, below []*Row) Header {
+	h := Header{Row: row, quotesText: len(row.quoted) == row.Len()}
+	h.unnameRowNumbers(below)
 	row.Cells = row.Cells[:row.Filled()]
-	h := Header{Row: row}
 	for column, name := range row.Cells {
 		if name == "" && column == h.first {
 			h.first++

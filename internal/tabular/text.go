@@ -143,6 +143,7 @@ func (s *splitter) split(row *Row) error {
 		return errMore
 	}
 	cells := row.Cells[:0]
+	row.quoted = row.quoted[:0]
 	at := 0
 	for ; ; at++ {
 		start := at
@@ -160,6 +161,7 @@ func (s *splitter) split(row *Row) error {
 				if length > 0 {
 					cell, at = strings.TrimSpace(inner), start+length
 					lines += countBreaks(inner)
+					row.quoted = append(row.quoted, len(cells))
 				}
 			}
 			cell = unguard(cell)

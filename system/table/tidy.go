@@ -67,6 +67,9 @@ func (t *tidy) add(row *tabular.Row) error {
 	if err := t.header.Check(row); err != nil {
 		return err
 	}
+	if err := t.header.CheckText(row, t.inputAt, t.outputAt); err != nil {
+		return err
+	}
 	g, err := t.readGrammar(row)
 	if err != nil {
 		return err

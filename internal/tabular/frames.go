@@ -1,0 +1,63 @@
+package tabular
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// This file undoes what R and pandas do to a table that they save.
+
+// unnameRowNumbers leaves the columns of row numbers with no name. Each
+// reading and saving of a table adds one, and names those before it.
+func (h Header) unnameRowNumbers(below []*Row) {
+	// R's write.table gives them no cell in the header at all.
+	ragged := slices.ContainsFunc(below, func(row *Row) bool { return row.Len() != h.Len()+1 })
+	if h.quotesText && !ragged && numbersRows(below, 0) && slices.Contains(below[0].quoted, 0) {
+		h.Cells = slices.Insert(h.Cells, 0, "")
+	}
+	for column, name := range h.Cells {
+		switch {
+		case column == 0 && name == "":
+		case isNumbered(name, "Unnamed: 0", "."), name != "..." && isNumbered(name, "...", ""),
+			isNumbered(name, "X", ".") && numbersRows(below, column): // X may also be a real name
+			h.Cells[column] = ""
+		default:
+			return
+		}
+	}
+}
+
+// isNumbered reports that name is stem, alone or with a mark and a number.
+func isNumbered(name, stem, mark string) bool {
+	number, marked := strings.CutPrefix(name, stem+mark)
+	_, err := strconv.Atoi(number)
+	return name == stem || marked && err == nil
+}
+
+// numbersRows reports that a column gives each of several rows its own number, from 1 up.
+func numbersRows(rows []*Row, column int) bool {
+	seen := map[int]bool{}
+	for _, row := range rows {
+		n, err := strconv.Atoi(row.Cell(column))
+		if err != nil || n < 1 || seen[n] {
+			return false
+		}
+		seen[n] = true
+	}
+	return len(rows) > 1
+}
+
+// CheckText fails if one of the columns holds R's missing value. That may have
+// been a blank or the text NA, which R reads as missing too.
+func (h Header) CheckText(row *Row, columns ...int) error {
+	if !h.quotesText {
+		return nil
+	}
+	for _, column := range columns {
+		if row.Cell(column) == "NA" && !slices.Contains(row.quoted, column) {
+			return row.Errorf(column, `NA with no quotes is R's missing value; save the table with na = "" if the cell is blank, or quote it if it is text`)
+		}
+	}
+	return nil
+}
