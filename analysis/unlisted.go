@@ -7,12 +7,13 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/system"
 )
 
 // surveyTargets studies a system whose grammars cannot be listed.
 func (a analyst) surveyTargets() error {
-	a.omit("local maxima and the TLA's chain, which need a list of the %.4g legal grammars; simulate the TLA with 'run --learner tla'", a.System.Legal().Count())
+	a.omit("local maxima and the TLA's chain, which need a list of the %s legal grammars; simulate the TLA with 'run --learner tla'", prose.Count(a.System.Legal().Count()))
 	targets := a.options.Targets
 	if len(targets) == 0 {
 		a.omit("each language's triggers, equivalents, supersets and smoothness; choose languages with --target, as in --target random:10")

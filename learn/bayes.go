@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/kernel"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -35,7 +36,7 @@ func (a *bayes) settings() []setting {
 
 func (a *bayes) New(sys *system.System) (Learner, error) {
 	if count := sys.Legal().Count(); count > maxHypotheses {
-		return nil, fmt.Errorf("it weighs every legal grammar, and %.6g are more than its limit of %d; use edl or maxent", count, maxHypotheses)
+		return nil, fmt.Errorf("it weighs every legal grammar, and %s are more than its limit of %s; use edl or maxent", prose.Count(count), prose.Count(maxHypotheses))
 	}
 	if err := a.init.check(sys); err != nil {
 		return nil, err

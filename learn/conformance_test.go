@@ -144,7 +144,7 @@ func TestBadSettingsNameTheRemedy(t *testing.T) {
 		"tla:greedy=maybe":    "true or false",
 		"tla:start=g01":       "it has 2 digits",
 		"tla:start=id:9":      "from 0 to 7",
-		"bayes":               "limit of 65536",
+		"bayes":               "limit of 65,536",
 	} {
 		algorithm, err := Parse(spec)
 		if err == nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 // maxListed is the most grammars that [Set.All] lists.
@@ -42,7 +43,7 @@ func (s Set) partials() iter.Seq[Partial] {
 func (s Set) All() ([]Grammar, error) {
 	count := s.Count()
 	if count > maxListed {
-		return nil, fmt.Errorf("%.4g grammars are too many to list (the limit is %d)", count, maxListed)
+		return nil, fmt.Errorf("%s grammars are too many to list (the limit is %s)", prose.Count(count), prose.Count(maxListed))
 	}
 	all := slices.AppendSeq(make([]Grammar, 0, int(count)), s.Members())
 	slices.SortFunc(all, Grammar.Compare)

@@ -48,7 +48,7 @@ func (SGD) defaultStarts(*Tableaux) int { return 1 }
 func (m SGD) check() error {
 	switch {
 	case m.Rate < 0 || !inRange(m.Rate):
-		return fmt.Errorf("the rate is %v; it must be above 0", m.Rate)
+		return fmt.Errorf("the rate is %v; it must be above 0 and at most %v", m.Rate, maxSize)
 	case m.Updates < 0:
 		return errNegative("the number of updates", m.Updates)
 	case m.Epochs < 0:

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -46,15 +44,12 @@ func (f *corpusFlags) read(cmd *cobra.Command, sys *system.System) (*corpus.Corp
 	if err := f.check(); err != nil || f.path == "" {
 		return nil, err
 	}
-	name, in := "standard input", cmd.InOrStdin()
-	if f.path != "-" {
-		file, err := os.Open(f.path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		name, in = f.path, file
+	file, err := openInput(cmd, f.path)
+	if err != nil {
+		return nil, err
 	}
+	defer file.Close()
+	name, in := inputName(f.path), io.Reader(file)
 	if f.keep != nil {
 		in = io.TeeReader(in, f.keep)
 	}
@@ -87,7 +82,7 @@ func (f *corpusFlags) report(cmd *cobra.Command, name string, sys *system.System
 	if f.unmatched == "" {
 		return nil
 	}
-	return outdir.Add(filepath.Dir(f.unmatched), outdir.Files{filepath.Base(f.unmatched): unmatchedTable(sys, c).CSV()})
+	return outdir.AddFile("--unmatched", f.unmatched, unmatchedTable(sys, c).CSV())
 }
 
 func unmatchedTable(sys *system.System, c *corpus.Corpus) tabular.Table {

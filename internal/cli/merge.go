@@ -22,7 +22,7 @@ name it and change nothing.`,
 		Example: `  paramlearn run study.toml --out results --shard 1/2
   paramlearn run study.toml --out results --shard 2/2
   paramlearn merge results`,
-		Args:              cobra.ExactArgs(1),
+		Args:              oneArgument("the --out folder of the shards"),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE:              merge,
 	}

@@ -19,7 +19,7 @@ figures as SVG, PNG and PDF, and summary.tex. These are replaced, and the result
 are left as they are.`,
 		Example: `  paramlearn run cls3 --trace --out results
   paramlearn report results`,
-		Args:              cobra.ExactArgs(1),
+		Args:              oneArgument("the --out folder of a finished run"),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return writeReport(cmd, args[0])

@@ -30,8 +30,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetErr(stderr)
 	parsed := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		// Cobra checks these only after this hook, where they would not count as usage.
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		err := checkFlags(cmd) // Cobra would only after this hook, where a fault would not count as usage
 		parsed = err == nil
 		return err
 	}
@@ -66,18 +65,9 @@ how fast, and why.`,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(newRun(), newMerge(), newSubmit(), newSystems(), newTable(), newExplain(), newAnalyze(), newFit(), newPredict(), newReport(), newReproduce())
-	return root
-}
-
-// A usageError is a fault in the command line itself, not in a file.
-type usageError struct{ error }
-
-func (e usageError) Unwrap() error { return e.error }
-
-// usage marks err, if there is one, as a fault in the command line.
-func usage(err error) error {
-	if err == nil {
-		return nil
+	root.SetFlagErrorFunc(suggestFlag)
+	for _, cmd := range root.Commands() {
+		readNumbersAlike(cmd)
 	}
-	return usageError{err}
+	return root
 }

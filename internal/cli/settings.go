@@ -108,7 +108,7 @@ func readSettings(cmd *cobra.Command, argument string) (settings.Settings, error
 	if info, err := os.Stat(filepath.Join(argument, results.RecordFile)); err == nil && !info.IsDir() && !slices.Contains(builtin.Names(), argument) {
 		return nil, usage(fmt.Errorf("%s is a folder; give its %s", argument, filepath.Join(argument, results.RecordFile)))
 	}
-	if !strings.EqualFold(filepath.Ext(argument), ".toml") {
+	if !isExperimentFile(argument) {
 		return flags, flags.Set("system", argument)
 	}
 	s, err := settings.Read(argument)
@@ -121,6 +121,8 @@ func readSettings(cmd *cobra.Command, argument string) (settings.Settings, error
 	s.Override(flags)
 	return s, nil
 }
+
+func isExperimentFile(path string) bool { return strings.EqualFold(filepath.Ext(path), ".toml") }
 
 // withSettings makes a fault in a setting a usage error.
 func withSettings(run func(cmd *cobra.Command, argument string) error) func(*cobra.Command, []string) error {

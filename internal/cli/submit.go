@@ -46,7 +46,7 @@ is done. The flags of run that change results override the file here too.`,
 		Example: `  paramlearn submit study.toml --out results --shards 100 --partition short --time 1:00:00
   paramlearn submit study.toml --out results --shards 100 --sbatch=--qos=long --wait
   paramlearn submit study.toml --out results --shards 100 --dry-run`,
-		Args: cobra.ExactArgs(1),
+		Args: oneArgument("an experiment file"),
 		RunE: withSettings(f.submit),
 	}
 	flags := cmd.Flags()

@@ -26,10 +26,7 @@ func addSystemFlags(cmd *cobra.Command) *load.Options {
 
 // oneSystem is the Args of a command that takes just a SYSTEM.
 func oneSystem(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return fmt.Errorf("give a system: a script, a table, or one of %s", strings.Join(builtin.Names(), ", "))
-	}
-	return cobra.ExactArgs(1)(cmd, args)
+	return oneArgument("a system: a script, a table, or one of "+strings.Join(builtin.Names(), ", "))(cmd, args)
 }
 
 // completeSystem offers the built-in names, and the shell offers files when none fits.
@@ -49,6 +46,9 @@ func completeSystem(_ *cobra.Command, args []string, start string) (names []cobr
 func loadSystem(cmd *cobra.Command, nameOrPath string, options load.Options) (*system.System, *load.Source, error) {
 	if err := options.Check(); err != nil {
 		return nil, nil, usage(err)
+	}
+	if isExperimentFile(nameOrPath) {
+		return nil, nil, usage(fmt.Errorf("%s is an experiment file, not a system; give the system that it names", nameOrPath))
 	}
 	source, err := load.Open(nameOrPath, cmd.InOrStdin())
 	if err != nil {

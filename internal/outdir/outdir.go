@@ -19,15 +19,22 @@ type Files map[string][]byte
 
 // Add writes files into dir. If one is already there with other contents, it
 // writes nothing; repeating a command is therefore harmless.
-func Add(dir string, files Files) error {
+func Add(dir string, files Files) error { return add("--out", dir, files) }
+
+// AddFile is Add for one file, whose path some other flag gave.
+func AddFile(flag, path string, contents []byte) error {
+	return add(flag, filepath.Dir(path), Files{filepath.Base(path): contents})
+}
+
+func add(flag, dir string, files Files) error {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path := filepath.Join(dir, name)
 		old, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("%w; choose another --out", err)
+			return fmt.Errorf("%w; choose another %s", err, flag)
 		}
 		if err == nil && !bytes.Equal(old, files[name]) {
-			return fmt.Errorf("%s exists and holds something else; choose another --out, or delete it", path)
+			return fmt.Errorf("%s exists and holds something else; choose another %s, or delete it", path, flag)
 		}
 	}
 	return Replace(dir, files)

@@ -135,12 +135,13 @@ func (d Definition) column() string {
 // number defines a real number in a condition, whose range the plan checks.
 func number(name string, initial float64, usage string, field func(*experiment.Condition) *float64) Definition {
 	return Definition{
-		Name: name, Default: spellFloat(initial), Usage: usage, tidy: tidyFloat,
+		Name: name, Default: spellFloat(initial), Usage: usage, tidy: TidyFloat,
 		apply: func(c *experiment.Condition, text string) { *field(c) = toFloat(text) },
 	}
 }
 
-func tidyFloat(text string) (string, error) {
+// TidyFloat checks that text is a finite number, and spells it plainly.
+func TidyFloat(text string) (string, error) {
 	x, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
 		return "", errors.New("must be a number, such as 0.05")
@@ -155,6 +156,9 @@ func spellFloat(x float64) string {
 	}
 	return strconv.FormatFloat(x, 'f', -1, 64)
 }
+
+// TidyWhole checks that text is a whole number from 0, and spells it in plain digits.
+func TidyWhole(text string) (string, error) { return whole(0, math.MaxInt64)(text) }
 
 // whole takes a whole number, also as 1e6, or one of some words.
 func whole(least, most int64, words ...string) func(string) (string, error) {
@@ -197,7 +201,7 @@ func cutMix(text string) (target, share string) {
 
 func tidyMix(text string) (string, error) {
 	target, share := cutMix(text)
-	share, err := tidyFloat(share)
+	share, err := TidyFloat(share)
 	if target == "" || err != nil {
 		return "", errors.New("must be TARGET=SHARE, as in g011=0.2")
 	}

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
@@ -34,7 +35,14 @@ func (s Settings) learnerTables() []learner {
 // learners spells out each table's sweeps, and returns the columns that they make.
 func (s Settings) learners() (learners []experiment.Learner, columns []string, err error) {
 	var swept []string
-	for _, table := range s.learnerTables() {
+	tables := s.learnerTables()
+	for i := 1; i < len(tables); i++ {
+		if _, err := strconv.ParseFloat(strings.Split(tables[i].name, ":")[0], 64); err == nil {
+			return nil, nil, tables[i].fault("learner %q: a comma starts the next learner; write a number as 0.1, a belief as init=.1/.5/.5, and the learner again for each rate",
+				tables[i-1].name+","+tables[i].name)
+		}
+	}
+	for _, table := range tables {
 		if err := table.check(); err != nil {
 			return nil, nil, err
 		}

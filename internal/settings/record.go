@@ -131,7 +131,7 @@ func array[T any](items []T, write func(T) string) string {
 // literal leaves out the quotes where the text reads back the same without.
 func literal(text string) string {
 	n, _ := strconv.ParseInt(text, 10, 64)
-	if x, err := tidyFloat(text); err == nil && x == text || text == strconv.FormatInt(n, 10) || text == "true" || text == "false" {
+	if x, err := TidyFloat(text); err == nil && x == text || text == strconv.FormatInt(n, 10) || text == "true" || text == "false" {
 		return text
 	}
 	return quoted(text)

@@ -14,13 +14,7 @@ const maxListed = 16
 // Hint is the remedy for an unknown name: "did you mean …?" if one of the
 // known names is close, and otherwise a list of them.
 func Hint(name string, known []string) string {
-	nearest, least := "", len(name)/3+2
-	for _, candidate := range known {
-		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); d < least {
-			nearest, least = candidate, d
-		}
-	}
-	switch {
+	switch nearest := Nearest(name, known); {
 	case nearest != "":
 		return fmt.Sprintf("did you mean %q?", nearest)
 	case len(known) == 0:
@@ -29,4 +23,15 @@ func Hint(name string, known []string) string {
 		return "choose from " + strings.Join(known[:maxListed], ", ") + ", …"
 	}
 	return "choose from " + strings.Join(known, ", ")
+}
+
+// Nearest is the known name that is closest to name, or "" if none is close.
+func Nearest(name string, known []string) string {
+	nearest, least := "", len(name)/3+2
+	for _, candidate := range known {
+		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); d < least {
+			nearest, least = candidate, d
+		}
+	}
+	return nearest
 }
