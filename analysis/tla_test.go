@@ -127,6 +127,9 @@ func checkSimulation(t *testing.T, sys *system.System, learner string, target sy
 }
 
 func TestSimulationAgreesWithTheChain(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	sys := open(t, "gw3")
 	r := must(analysis.Analyze(t.Context(), sys, analysis.Options{}))
 	for _, chain := range r.Chains {

@@ -31,6 +31,9 @@ func mistyped(tb testing.TB, rows int) (*system.System, string) {
 }
 
 func TestNearestUndoesATypo(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	colag, table := mistyped(t, 1000)
 	c, err := corpus.Read("c.csv", strings.NewReader(table), colag, corpus.Options{})
 	if err != nil || len(c.Unmatched) != 1000 {

@@ -108,6 +108,9 @@ func TestTheAuthorsSixParameters(t *testing.T) {
 }
 
 func TestCoLAG(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	const targets = 256
 	reference := []struct {
 		learner                                  string
