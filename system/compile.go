@@ -42,6 +42,9 @@ func Compile(ctx context.Context, def *Definition) (*System, error) {
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.named)) {
+		if err := checkName(name, c.named[name], len(c.params)); err != nil {
+			return nil, err
+		}
 		if g := c.named[name]; c.legalSet.At(uint64(g)) == 0 {
 			return nil, fmt.Errorf("the grammar named %q, %s, is not legal; change its values or the constraints", name, g.Label(len(c.params)))
 		}

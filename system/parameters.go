@@ -26,3 +26,13 @@ func CheckParameters(names []string) error {
 	}
 	return nil
 }
+
+// checkName fails if, as a target, a name for g would also mean something else.
+func checkName(name string, g Grammar, parameters int) error {
+	digits := strings.TrimPrefix(name, "g")
+	otherLabel := len(digits) == parameters && strings.Trim(digits, "01") == "" && "g"+digits != g.Label(parameters)
+	if otherLabel || strings.ContainsAny(name, ",:=") || slices.Contains([]string{"all", "distinct", "random"}, name) {
+		return fmt.Errorf("a grammar is named %q, which as a target means something else; rename it, with no comma, colon or equals sign", name)
+	}
+	return nil
+}

@@ -23,6 +23,7 @@ func library() starlark.StringDict {
 		"struct":  starlark.NewBuiltin("struct", starlarkstruct.Make),
 		"product": starlark.NewBuiltin("product", product),
 		"range":   starlark.NewBuiltin("range", boundedRange),
+		equalName: starlark.NewBuiltin(equalName, equal),
 		guardName: starlark.NewBuiltin(guardName, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
 			return guarded{args[0]}, nil
 		}),
@@ -77,10 +78,7 @@ func boundedRange(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tu
 // guard rewrites x * y and x.replace, which can ask for any amount of memory at
 // once, so that they go through a [guarded] operand.
 func guard(node syntax.Node) {
-	wrap := func(operand *syntax.Expr, at syntax.Position) {
-		name := &syntax.Ident{NamePos: at, Name: guardName}
-		*operand = &syntax.CallExpr{Fn: name, Lparen: at, Args: []syntax.Expr{*operand}, Rparen: at}
-	}
+	wrap := func(operand *syntax.Expr, at syntax.Position) { *operand = callHidden(guardName, at, *operand) }
 	switch node := node.(type) {
 	case *syntax.BinaryExpr:
 		if node.Op == syntax.STAR {
@@ -95,6 +93,10 @@ func guard(node syntax.Node) {
 			wrap(&node.X, node.Dot)
 		}
 	}
+}
+
+func callHidden(name string, at syntax.Position, args ...syntax.Expr) syntax.Expr {
+	return &syntax.CallExpr{Fn: &syntax.Ident{NamePos: at, Name: name}, Lparen: at, Args: args, Rparen: at}
 }
 
 type guarded struct{ starlark.Value }

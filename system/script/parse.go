@@ -71,53 +71,22 @@ func parse(name string, source []byte) (*program, error) {
 	return p, err
 }
 
-// inspect notes the names in a file, refuses what would silently go wrong, and
-// guards what could explode.
+// inspect notes the names in a file, and guards what could explode or
+// silently go wrong.
 func (p *program) inspect(file *syntax.File) (err error) {
-	grammarNames := map[string]bool{"g": true}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Ident:
 			p.mentions[node.Name] = append(p.mentions[node.Name], node.NamePos)
 		case *syntax.LoadStmt:
 			err = p.errorAt(node.Load, "a script cannot load other files; paste their code in")
-		case *syntax.DefStmt:
-			if len(node.Params) > 0 && (node.Name.Name == "generate" || node.Name.Name == "legal") {
-				grammarNames[identifier(node.Params[0])] = true
-			}
 		case *syntax.BinaryExpr:
-			if node.Op != syntax.EQL && node.Op != syntax.NEQ {
-				break
-			}
-			for _, sides := range [][2]syntax.Expr{{node.X, node.Y}, {node.Y, node.X}} {
-				owner, constant := identifier(ownerOf(sides[0])), identifier(sides[1])
-				if owner != "" && grammarNames[owner] && (constant == "True" || constant == "False") {
-					err = p.errorAt(node.OpPos, "a parameter is 0 or 1, and in Starlark never equals "+constant+"; compare it with 0 or 1")
-				}
-			}
+			checkEquality(node)
 		}
 		guard(node)
 		return err == nil
 	})
 	return err
-}
-
-// ownerOf returns the x of x.name or x[key].
-func ownerOf(e syntax.Expr) syntax.Expr {
-	switch e := e.(type) {
-	case *syntax.DotExpr:
-		return e.X
-	case *syntax.IndexExpr:
-		return e.X
-	}
-	return nil
-}
-
-func identifier(e syntax.Expr) string {
-	if ident, ok := e.(*syntax.Ident); ok {
-		return ident.Name
-	}
-	return ""
 }
 
 func (p *program) line(at syntax.Position) string {
