@@ -1,0 +1,114 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/system"
+)
+
+// colag compares the learners on clean input, and then the two likelihoods.
+func (s *study) colag() error {
+	t, err := s.runFile("colag")
+	if err != nil {
+		return err
+	}
+	s.table("correct", "identified", "converged", "in a superset", "identified at", "converged at")
+	for i, l := range t.Learners {
+		r := t.tally(0, i)
+		s.row(l.Label, percent(r.Correct()), percent(r.Identified()), percent(r.Converged()),
+			percent(experiment.ShareOf(r.Outcomes[system.Superset], r.Runs)), count(r.MedianIdentifiedAt()), count(r.MedianConvergedAt()))
+	}
+	if t, err = s.runFile("parse"); err != nil {
+		return err
+	}
+	return s.bySuperset(t)
+}
+
+// bySuperset tells the targets that have a proper superset from those that have none.
+func (s *study) bySuperset(t trial) error {
+	const none, some = 0, 1
+	kinds := make([]int, len(t.Targets))
+	var targets [2]int
+	for i, g := range t.Targets {
+		covering, err := t.System.Covering(g)
+		if err != nil {
+			return err
+		}
+		equivalents, err := t.System.Equivalents(g)
+		if err != nil {
+			return err
+		}
+		if covering.Count() > equivalents.Count() {
+			kinds[i] = some
+		}
+		targets[kinds[i]]++
+	}
+	identified := make([][2]int, len(t.Learners))
+	for _, r := range t.results.Runs {
+		if r.IdentifiedAt != experiment.Never {
+			identified[r.Learner][kinds[r.Target]]++
+		}
+	}
+	s.table(
+		fmt.Sprintf("identified, of %s targets with no superset", count(float64(targets[none]))),
+		fmt.Sprintf("identified, of %s with one", count(float64(targets[some]))), "converged, of all")
+	for i, l := range t.Learners {
+		share := func(kind int) string { return percent(experiment.ShareOf(identified[i][kind], targets[kind]*t.Runs)) }
+		s.row(l.Label, share(none), share(some), percent(t.tally(0, i).Converged()))
+	}
+	return nil
+}
+
+// input makes what is heard noisy, skewed and incomplete, one at a time.
+func (s *study) input() error {
+	if err := s.noise(); err != nil {
+		return err
+	}
+	if err := s.sweep("zipf", "Zipf exponent", func(c experiment.Condition) float64 { return c.Zipf }); err != nil {
+		return err
+	}
+	return s.sweep("withhold", "share of the language withheld", func(c experiment.Condition) float64 { return c.Withhold })
+}
+
+func (s *study) noise() error {
+	t, err := s.runFile("noise")
+	if err != nil {
+		return err
+	}
+	var columns []string
+	for _, c := range t.Conditions {
+		columns = append(columns, fmt.Sprintf("correct at %g%%", 100*c.Noise))
+	}
+	last := len(t.Conditions) - 1
+	s.table(append(columns, fmt.Sprintf("identified at %g%%", 100*t.Conditions[last].Noise))...)
+	for i, l := range t.Learners {
+		var cells []string
+		for c := range t.Conditions {
+			cells = append(cells, percent(t.tally(c, i).Correct()))
+		}
+		s.row(l.Label, append(cells, percent(t.tally(last, i).Identified()))...)
+	}
+	return nil
+}
+
+// sweep draws the effect of the one setting that a file sweeps.
+func (s *study) sweep(name, axis string, setting func(experiment.Condition) float64) error {
+	t, err := s.runFile(name)
+	if err != nil {
+		return err
+	}
+	f := figure.Figure{Y: figure.Share("share of runs correct"), X: figure.Axis{Label: axis}, Panels: make([]figure.Panel, 1)}
+	for _, condition := range t.Conditions {
+		f.X.Categories = append(f.X.Categories, fmt.Sprint(setting(condition)))
+	}
+	for i, l := range t.Learners {
+		var c curve
+		for condition := range t.Conditions {
+			c.addShare(float64(condition), t.tally(condition, i).Correct())
+		}
+		plot(&f, l.Label, c)
+	}
+	return s.draw(name, f)
+}

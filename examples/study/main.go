@@ -1,0 +1,133 @@
+// Command study reruns the study in docs/study.md. It prints the page's tables,
+// and writes its figures and each experiment's summary to a folder.
+//
+//	go run ./examples/study [-out DIR] [rates] [colag] [input] [scaling]
+package main
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/settings"
+	"github.com/paramlearn/paramlearn/system/load"
+)
+
+//go:embed *.toml scaling.star
+var files embed.FS
+
+// A study is the settings that all its parts share.
+type study struct {
+	out       string
+	tables    io.Writer
+	overrides settings.Settings // put in place of every file's own
+	scale     scale
+}
+
+var (
+	order = []string{"rates", "colag", "input", "scaling"}
+	parts = map[string]func(*study) error{
+		"rates": (*study).rates, "colag": (*study).colag, "input": (*study).input, "scaling": (*study).scaling,
+	}
+)
+
+func main() {
+	log.SetFlags(0)
+	s := &study{tables: os.Stdout, scale: fullScale}
+	flag.StringVar(&s.out, "out", "study", "the `folder` for figures and summaries; those of an earlier run are replaced")
+	flag.Parse()
+	if err := s.do(flag.Args()); err != nil {
+		log.Fatal("study: ", err)
+	}
+}
+
+// do runs the named parts, or else all.
+func (s *study) do(names []string) error {
+	if len(names) == 0 {
+		names = order
+	}
+	if i := slices.IndexFunc(names, func(name string) bool { return parts[name] == nil }); i >= 0 {
+		return fmt.Errorf("there is no part %q; choose from %s", names[i], strings.Join(order, ", "))
+	}
+	if err := os.MkdirAll(s.out, 0o777); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := parts[name](s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *study) read(name string) (settings.Settings, error) {
+	contents, err := files.ReadFile(name + ".toml")
+	if err != nil {
+		return nil, err
+	}
+	file, err := settings.Parse(name+".toml", contents)
+	if err != nil {
+		return nil, err
+	}
+	file.Override(s.overrides)
+	return file, nil
+}
+
+// A trial is a plan and what came of it.
+type trial struct {
+	*experiment.Plan
+	results *experiment.Results
+}
+
+// runFile runs an experiment file on a built-in system.
+func (s *study) runFile(name string) (trial, error) {
+	file, err := s.read(name)
+	if err != nil {
+		return trial{}, err
+	}
+	sys, err := load.System(context.Background(), file.Text("system"), load.Options{})
+	if err != nil {
+		return trial{}, err
+	}
+	plan, _, err := file.Plan(sys, nil)
+	if err != nil {
+		return trial{}, err
+	}
+	return s.run(name, plan)
+}
+
+// run carries out a plan and saves its summary.
+func (s *study) run(name string, plan *experiment.Plan) (trial, error) {
+	log.Printf("%s: %d runs", name, plan.Total())
+	results, err := experiment.Run(context.Background(), plan, experiment.Options{NoCurves: true})
+	if err != nil {
+		return trial{}, err
+	}
+	var summary bytes.Buffer
+	if err := results.Summary.WriteCSV(&summary); err != nil {
+		return trial{}, err
+	}
+	return trial{plan, results}, s.save(name+".csv", summary.Bytes())
+}
+
+func (t trial) tally(condition, learner int) *experiment.Tally {
+	return &t.results.Summary.Rows[condition*len(t.Learners)+learner]
+}
+
+func (s *study) save(name string, contents []byte) error {
+	return os.WriteFile(filepath.Join(s.out, name), contents, 0o666)
+}
+
+func (s *study) draw(name string, f figure.Figure) error {
+	return s.save("study-"+name+".svg", []byte(f.SVG()))
+}

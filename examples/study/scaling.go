@@ -1,0 +1,185 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/settings"
+	"github.com/paramlearn/paramlearn/system"
+	"github.com/paramlearn/paramlearn/system/load"
+)
+
+// A scale is the extent of the study of size.
+type scale struct {
+	sizes []int
+	// The runs of each learner that choose its rate, and those that are reported.
+	// Each has a target of its own, if the system has enough.
+	choosing, reporting int
+	timing              time.Duration // the least that one measurement lasts
+}
+
+var fullScale = scale{sizes: []int{3, 6, 12, 24, 48, 64}, choosing: 32, reporting: 128, timing: 300 * time.Millisecond}
+
+// scaling measures the updates and the time that each learner needs at each size.
+func (s *study) scaling() error {
+	var names, columns []string
+	curves, times := map[string]*curve{}, map[string][]string{}
+	for column, size := range s.scale.sizes {
+		t, err := s.runSize(size)
+		if err != nil {
+			return err
+		}
+		columns = append(columns, strconv.Itoa(size))
+		for i, l := range t.Learners {
+			name, _ := splitRate(l.Label)
+			if curves[name] == nil {
+				names, curves[name], times[name] = append(names, name), &curve{}, slices.Repeat([]string{missing}, len(s.scale.sizes))
+			}
+			median := t.tally(0, i).MedianIdentifiedAt()
+			if math.IsNaN(median) {
+				continue
+			}
+			low, high := t.medianInterval(i)
+			curves[name].add(float64(size), median, low, high)
+			spent, err := t.timeToLearn(l, int(math.Ceil(median)), s.scale.timing)
+			if err != nil {
+				return err
+			}
+			times[name][column] = microseconds(spent)
+		}
+	}
+	f := figure.Figure{
+		X: figure.Axis{Label: "parameters", Log: true}, Y: figure.Axis{Label: "median updates to identify", Log: true},
+		Panels: make([]figure.Panel, 1),
+	}
+	s.table(columns...)
+	for _, name := range names {
+		plot(&f, name, *curves[name])
+		s.row(name, times[name]...)
+	}
+	return s.draw("scaling", f)
+}
+
+var sizeLine = regexp.MustCompile(`(?m)^SIZE = \d+`)
+
+func systemOfSize(size int) (*system.System, error) {
+	script, err := files.ReadFile("scaling.star")
+	if err != nil {
+		return nil, err
+	}
+	script = sizeLine.ReplaceAll(script, fmt.Appendf(nil, "SIZE = %d", size))
+	return load.System(context.Background(), "-", load.Options{Stdin: bytes.NewReader(script)})
+}
+
+// runSize chooses each learner's rate with one seed, and runs it with the next.
+func (s *study) runSize(size int) (trial, error) {
+	sys, err := systemOfSize(size)
+	if err != nil {
+		return trial{}, err
+	}
+	file, err := s.read("scaling")
+	if err != nil {
+		return trial{}, err
+	}
+	plan, err := planOf(file, sys, s.scale.choosing)
+	if err != nil {
+		return trial{}, err
+	}
+	grid, err := s.run(fmt.Sprintf("scaling-%d-rates", size), plan)
+	if err != nil {
+		return trial{}, err
+	}
+	if err := file.Set("seed", strconv.Itoa(file.Int("seed")+1)); err != nil {
+		return trial{}, err
+	}
+	if plan, err = planOf(file, sys, s.scale.reporting); err != nil {
+		return trial{}, err
+	}
+	plan.Learners = nil
+	for _, family := range grid.families() {
+		plan.Learners = append(plan.Learners, grid.best(family))
+	}
+	return s.run(fmt.Sprintf("scaling-%d", size), plan)
+}
+
+// planOf spreads some runs over random targets, and leaves out a learner that the system is too large for.
+func planOf(file settings.Settings, sys *system.System, runs int) (*experiment.Plan, error) {
+	targets := int(min(float64(runs), sys.Legal().Count()))
+	if err := file.Set("target", fmt.Sprint("random:", targets)); err != nil {
+		return nil, err
+	}
+	plan, _, err := file.Plan(sys, nil)
+	if plan == nil {
+		return nil, err
+	}
+	plan.Runs = runs / targets
+	plan.Learners = slices.DeleteFunc(plan.Learners, func(l experiment.Learner) bool {
+		_, err := l.Algorithm.New(sys)
+		return err != nil
+	})
+	return plan, plan.Check()
+}
+
+// medianInterval is the 95% interval, from order statistics, of a learner's
+// median time to identify. A limit past the end of the runs is drawn at that end.
+func (t trial) medianInterval(learner int) (low, high float64) {
+	var times []float64
+	for _, r := range t.results.Runs {
+		if r.Learner != learner {
+			continue
+		}
+		if r.IdentifiedAt == experiment.Never {
+			r.IdentifiedAt = r.Updates
+		}
+		times = append(times, float64(r.IdentifiedAt))
+	}
+	slices.Sort(times)
+	n := float64(len(times))
+	rank := max(0, int(n/2-1.96*math.Sqrt(n)/2)-1)
+	return times[rank], times[len(times)-1-rank]
+}
+
+// timeToLearn is the CPU time in which a learner starts, hears some data and gives its belief.
+func (t trial) timeToLearn(l experiment.Learner, updates int, least time.Duration) (time.Duration, error) {
+	learner, err := l.Algorithm.New(t.System)
+	if err != nil {
+		return 0, err
+	}
+	random := rand.New(rand.NewPCG(t.Conditions[0].Seed, 0))
+	heard := make([][]system.Datum, len(t.Targets))
+	for i, g := range t.Targets {
+		for language := t.System.Language(g); len(heard[i]) < updates; {
+			random.Shuffle(len(language), func(a, b int) { language[a], language[b] = language[b], language[a] })
+			heard[i] = append(heard[i], language[:min(len(language), updates-len(heard[i]))]...)
+		}
+	}
+	// The rounds double until they last long enough, and the early ones warm the caches.
+	for rounds := 1; ; rounds *= 2 {
+		start := cpuTime()
+		for i := range rounds * len(heard) {
+			learner.Reset(random)
+			if err := learner.Learn(heard[i%len(heard)]); err != nil {
+				return 0, err
+			}
+			learner.Belief()
+		}
+		if spent := cpuTime() - start; spent >= least {
+			return spent / time.Duration(rounds*len(heard)), nil
+		}
+	}
+}
+
+// microseconds keeps two digits, which is all that a timing deserves.
+func microseconds(d time.Duration) string {
+	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.2g", d.Seconds()*1e6), 64)
+	return count(rounded)
+}
