@@ -18,8 +18,10 @@ type curves struct {
 	accuracy, pLanguage pool
 	byTarget            map[string]*pool // p_language on the hardest targets
 
-	target string // the one being read, and its pool if it has one
+	target string // the one being read, with its last update and its pool if it has one
+	update int
 	apart  *pool
+	length int // of all the curves together
 }
 
 // A pool gives the mean of a measure over the runs of some targets.
@@ -58,7 +60,6 @@ func (s *series) runsPerTarget() int { return s.runs / s.targets.count }
 
 func (r *results) readCurves(ctx context.Context) error {
 	facets, _ := r.facets()
-	r.hardest = hardestTargets(facets[0].series)
 	for _, s := range facets[0].series {
 		s.byTarget = map[string]*pool{}
 		for _, target := range r.hardest {
@@ -69,23 +70,25 @@ func (r *results) readCurves(ctx context.Context) error {
 		target, update := f.column("target"), f.column("update")
 		accuracy, accuracySD := f.column("accuracy"), f.column("accuracy_sd")
 		pLanguage, pLanguageSD := f.column("p_language"), f.column("p_language_sd")
-		previous := 0
 		f.eachRow(func(s *series) bool {
 			if !s.drawn {
 				return true
 			}
+			at, mean, sd := f.count(update), f.number(pLanguage), f.number(pLanguageSD)
 			if s.accuracy.targets == 0 || s.target != f.text(target) {
-				s.target = strings.Clone(f.text(target))
+				s.target, s.update = strings.Clone(f.text(target)), 0
 				s.accuracy.nextTarget()
 				s.pLanguage.nextTarget()
 				if s.apart = s.byTarget[s.target]; s.apart != nil {
 					s.apart.nextTarget()
 				}
+			} else if at <= s.update {
+				f.outOfOrder()
 			}
-			at, mean, sd := f.count(update), f.number(pLanguage), f.number(pLanguageSD)
 			if s == r.series[0] && s.accuracy.targets == 1 {
-				r.firstGap, r.widestGap, previous = cmp.Or(r.firstGap, at), max(r.widestGap, at-previous), at
+				r.firstGap, r.widestGap = cmp.Or(r.firstGap, at), max(r.widestGap, at-s.update)
 			}
+			s.update, s.length = at, s.length+at-s.update
 			s.accuracy.add(at, f.number(accuracy), f.number(accuracySD), s.runsPerTarget())
 			s.pLanguage.add(at, mean, sd, s.runsPerTarget())
 			if s.apart != nil {
@@ -97,8 +100,10 @@ func (r *results) readCurves(ctx context.Context) error {
 		f.fail(f.reader.Err())
 		for _, s := range r.drawnSeries() {
 			if s.accuracy.targets != s.targets.count {
-				f.fail(fmt.Errorf("%s has %s of %q, and runs.csv has %s; keep the files whole and their rows in the order that run wrote",
-					f.reader.Name(), prose.Counted(s.accuracy.targets, "curve"), s.label(), prose.Counted(s.targets.count, "target")))
+				f.fail(fmt.Errorf("%s has %s of %q, and runs.csv has %s, as if the first was sorted or cut short; %s",
+					f.reader.Name(), prose.Counted(s.accuracy.targets, "curve"), s.label(), prose.Counted(s.targets.count, "target"), restore))
+			} else if s.length < s.targets.longest {
+				f.fail(fmt.Errorf("%s has a curve of %q that ends before its runs do, as if it was cut short; %s", f.reader.Name(), s.label(), restore))
 			}
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/tabular"
@@ -31,7 +32,7 @@ type file struct {
 func (r *results) read(ctx context.Context, name string, scan func(*file)) error {
 	reader, err := tabular.Open(filepath.Join(r.dir, name), nil)
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s has no %s; give the --out folder of a finished run, or merge its shards first", r.dir, name)
+		return fmt.Errorf("%s has no %s; give the --out folder of a finished run, or finish this one with run or merge", r.dir, name)
 	} else if err != nil {
 		return err
 	}
@@ -121,25 +122,44 @@ func (f *file) count(column int) int {
 	return max(n, 0)
 }
 
-// seriesKey joins the row's learner and swept settings. The next call overwrites it.
-func (f *file) seriesKey() []byte {
+// setting is a cell with any number spelt one way, as a program that saved the
+// file again may not have: R writes 1e-04, and Excel may write 0,0001.
+func (f *file) setting(column int) string {
+	text := f.text(column)
+	if strings.Trim(text, "0123456789") != "" { // a seed may have more digits than a float
+		if x, err := f.row.Number(column); err == nil {
+			return strconv.FormatFloat(x, 'f', -1, 64)
+		}
+	}
+	return text
+}
+
+// seriesKey joins the row's learner and condition. The next call overwrites it.
+func (f *file) seriesKey(cell func(column int) string) []byte {
 	if f.naming == nil {
 		f.naming = []int{f.column("learner")}
 		for _, name := range f.results.swept {
-			f.naming = append(f.naming, f.column(name))
+			if !strings.HasPrefix(name, learnerPrefix) {
+				f.naming = append(f.naming, f.column(name))
+			}
 		}
 	}
 	f.key = f.key[:0]
 	for _, column := range f.naming {
-		f.key = append(append(f.key, f.text(column)...), 0)
+		f.key = append(append(f.key, cell(column)...), 0)
 	}
 	return f.key
 }
 
 // eachRow calls visit with the series of each row, until it returns false.
 func (f *file) eachRow(visit func(*series) bool) {
+	asSpelt := map[string]*series{} // spares parsing the settings of every row
 	for f.next() {
-		s := f.results.byKey[string(f.seriesKey())]
+		s := asSpelt[string(f.seriesKey(f.text))]
+		if s == nil {
+			s = f.results.byKey[string(f.seriesKey(f.setting))]
+			asSpelt[string(f.seriesKey(f.text))] = s
+		}
 		if s == nil {
 			f.fail(f.row.Errorf(-1, "summary.csv has no row for this learner and these settings; keep the files of one run together"))
 		}
@@ -148,3 +168,10 @@ func (f *file) eachRow(visit func(*series) bool) {
 		}
 	}
 }
+
+// outOfOrder is for the files whose curves are read point by point.
+func (f *file) outOfOrder() {
+	f.fail(f.row.Errorf(-1, "this row is out of order, as if the file was sorted; %s", restore))
+}
+
+const restore = "delete that file, and give the run command again to restore it"

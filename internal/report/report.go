@@ -1,6 +1,6 @@
 // Package report turns a folder of results into a page, figures and a LaTeX
 // table. It streams the result files and keeps only what it will show, so its
-// memory does not grow with the number of runs, targets or checkpoints.
+// memory does not grow with the number of runs or checkpoints.
 package report
 
 import (
@@ -10,12 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/pelletier/go-toml/v2"
+	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/page"
 	"github.com/paramlearn/paramlearn/internal/prose"
+	"github.com/paramlearn/paramlearn/internal/settings"
 	"github.com/paramlearn/paramlearn/internal/version"
 )
 
@@ -26,12 +26,8 @@ func Render(ctx context.Context, dir string) (outdir.Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings, err := os.ReadFile(filepath.Join(dir, "experiment.toml"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
 	for {
-		files, err := r.page(settings).Render(ctx)
+		files, err := r.page().Render(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -46,9 +42,9 @@ func Render(ctx context.Context, dir string) (outdir.Files, error) {
 // mostPageBytes keeps the page fit to send. The table of targets gives way.
 const mostPageBytes = 5_000_000
 
-func (r *results) page(settings []byte) page.Page {
+func (r *results) page() page.Page {
 	return page.Page{
-		Title: title(settings),
+		Title: r.title,
 		Lead:  r.lead(),
 		Sections: []page.Section{
 			r.summarySection(),
@@ -60,14 +56,18 @@ func (r *results) page(settings []byte) page.Page {
 			r.targetsSection(),
 			r.orderSection(),
 			r.traceSection(),
-			settingsSection(settings),
+			r.settingsSection(),
 		},
 	}
 }
 
 // results is what the report keeps of a folder.
 type results struct {
-	dir         string
+	dir, title    string
+	record        []byte // experiment.toml
+	recordHolds   bool
+	runsPerTarget int // 0 if the record cannot say
+
 	swept       []string // the columns of settings that vary
 	series      []*series
 	byKey       map[string]*series
@@ -78,12 +78,13 @@ type results struct {
 	hardest     []string
 	traces      []*trajectory
 
-	firstGap, widestGap int // between the first curve's checkpoints
+	someEndAtOnce       bool // there are runs of no updates, as under --settle
+	firstGap, widestGap int  // between the first curve's checkpoints
 }
 
 func load(ctx context.Context, dir string) (*results, error) {
 	r := &results{dir: dir}
-	for _, read := range []func(context.Context) error{r.readSummary, r.readRuns, r.readCurves, r.readTrace} {
+	for _, read := range []func(context.Context) error{r.readSummary, r.readRecord, r.readRuns, r.readCurves, r.readTrace} {
 		if err := read(ctx); err != nil {
 			return nil, err
 		}
@@ -91,12 +92,19 @@ func load(ctx context.Context, dir string) (*results, error) {
 	return r, nil
 }
 
-func title(settings []byte) string {
-	var experiment struct{ System string }
-	if toml.Unmarshal(settings, &experiment) != nil || experiment.System == "" {
-		return "Learning results"
+// readRecord takes what it can from experiment.toml, which the report can do without.
+func (r *results) readRecord(context.Context) (err error) {
+	r.title = "Learning results"
+	if r.record, err = os.ReadFile(filepath.Join(r.dir, "experiment.toml")); errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return "Learning " + filepath.Base(experiment.System)
+	if s, err := settings.Parse("experiment.toml", r.record); err == nil && s.Given("system") {
+		r.title = "Learning " + strings.TrimSuffix(filepath.Base(s.Text("system")), ".star")
+		if r.recordHolds = s.IsRecord() && !s.Edited(); r.recordHolds {
+			r.runsPerTarget = s.Int("runs")
+		}
+	}
+	return err
 }
 
 func (r *results) lead() string {
@@ -117,17 +125,18 @@ func (r *results) lead() string {
 	return lead
 }
 
-func settingsSection(settings []byte) page.Section {
+func (r *results) settingsSection() page.Section {
 	const mostBytes = 100_000
-	section := page.Section{Title: "Settings"}
-	if len(settings) > mostBytes {
-		settings = append(settings[:mostBytes], "…"...)
+	section, record := page.Section{Title: "Settings"}, string(r.record)
+	if len(record) > mostBytes {
+		record = record[:mostBytes] + "…"
 	}
-	if len(settings) > 0 {
-		section.Blocks = []page.Block{
-			page.Text("This is experiment.toml. Give it to paramlearn run to get the same results."),
-			page.Code(settings),
-		}
+	about := "This is experiment.toml. Give it to paramlearn run to get the same results."
+	if !r.recordHolds {
+		about = "This is experiment.toml. It is not as this version of paramlearn would have written it, and may not describe these results."
+	}
+	if record != "" {
+		section.Blocks = []page.Block{page.Text(about), page.Code(record)}
 	}
 	return section
 }

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -117,6 +119,38 @@ func TestFiles(t *testing.T) {
 	}
 }
 
+func TestFilesSavedAgainGiveTheSameReport(t *testing.T) {
+	dir := study{2, 2, 5, 3, 4, 3}.write(t)
+	want := render(t, dir)["report.html"]
+	edit := func(what, name string, change func(lines []string)) {
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		lines := strings.Split(strings.TrimSpace(string(text)), "\n")
+		change(lines)
+		if err := errors.Join(err, outdir.Replace(dir, outdir.Files{name: []byte(strings.Join(lines, "\n"))})); err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(render(t, dir)["report.html"], want) {
+			t.Errorf("%s in %s: the report differs", what, name)
+		}
+	}
+	eachLine := func(change func(string) string) func([]string) {
+		return func(lines []string) {
+			for i := range lines {
+				lines[i] = change(lines[i])
+			}
+		}
+	}
+	edit("another order", "runs.csv", func(lines []string) {
+		rows := lines[1:]
+		rand.New(rand.NewPCG(1, 2)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	})
+	edit("exponents", "curves.csv", eachLine(strings.NewReplacer(",0.1,0.2,0.1", ",0.1,0.2,1e-01").Replace))
+	for _, name := range []string{"summary.csv", "runs.csv"} {
+		edit("a column of notes", name, eachLine(func(line string) string { return line + ",notes" }))
+	}
+	edit("decimal commas", "summary.csv", eachLine(strings.NewReplacer("rate=0.", "rate=0.", ",.", ";0,", ",", ";", ".", ",").Replace))
+}
+
 func TestFaults(t *testing.T) {
 	for _, c := range []struct{ file, old, replacement, want string }{
 		{"runs.csv", "0.8,0.7", "0.8,high", `runs.csv: line 2, column 7: "high" is not a number`},
@@ -130,6 +164,10 @@ func TestFaults(t *testing.T) {
 		{"summary.csv", "converged_high", "x", `there is no column "converged_high"`},
 		{"curves.csv", "edl,g01,10", "edl,g11,10", `has 4 curves of "edl", and runs.csv has 2 targets`},
 		{"curves.csv", small["curves.csv"], "", "curves.csv"},
+		{"curves.csv", "edl,g01,10", "edl,g01,30", "curves.csv: line 4: this row is out of order"},
+		{"curves.csv", "edl,g10,15,0.4,0.05,0,0,0.2828427125,0.0707106781\n", "", `a curve of "edl" that ends before its runs do`},
+		{"trace.csv", "edl,g01,1,0", "edl,g01,1,30", "trace.csv: line 2: this row is out of order"},
+		{"trace.csv", "edl,g01,1,20", "edl,g01,2,0", "trace.csv: line 3: this row is out of order"},
 	} {
 		if _, err := Render(t.Context(), folder(t, c.file, c.old, c.replacement)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
@@ -167,16 +205,23 @@ func TestStepsAreExactAndBounded(t *testing.T) {
 }
 
 func TestOnlyTheHardestTargetsAreKept(t *testing.T) {
-	var list targetList
-	for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(1000) {
-		tally := list.current(fmt.Sprint("g", i), 3)
-		tally.runs, tally.pLanguage = 1, float64(i)
-		if len(list.tallies) > 7 {
-			t.Fatalf("%d targets are held", len(list.tallies))
+	pooled := pooledTargets{}
+	// Each learner's own hardest targets are the other's easiest; both do badly on g500.
+	for first, sign := range map[string]float64{"g0": 1, "g999": -1} {
+		list := targetList{keep: 3, open: map[string]*tally{}, pooled: pooled}
+		for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(1000) {
+			tally := list.tally(fmt.Sprint("g", i))
+			if tally.runs, tally.pLanguage = 1, sign*float64(i-500); i == 500 {
+				tally.pLanguage = -100
+			}
+			if list.close(tally); len(list.tallies)+len(list.open) > 6 {
+				t.Fatalf("%d targets are held", len(list.tallies)+len(list.open))
+			}
 		}
+		list.finish()
+		wantText(t, fmt.Sprintln(list.tallies[0].target, len(list.tallies), list.count), first+" 3 1000\n")
 	}
-	list.finish(3)
-	wantText(t, fmt.Sprint(hardestTargets([]*series{{runTotals: runTotals{targets: list}}}), list.count), "[g0 g1 g2] 1000")
+	wantText(t, pooled.hardest()[0], "g500")
 }
 
 func TestLaTeXKeepsText(t *testing.T) {

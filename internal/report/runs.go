@@ -25,6 +25,7 @@ type runTotals struct {
 	convergedAt, identifiedAt steps
 	parameters                []acquisition
 	targets                   targetList
+	learned                   grammarCounts // where there is no target
 }
 
 func (r *results) readRuns(ctx context.Context) error {
@@ -34,12 +35,19 @@ func (r *results) readRuns(ctx context.Context) error {
 		accuracy, pLanguage := f.column("accuracy"), f.column("p_language")
 		convergedAt, identifiedAt := f.column("converged_at"), f.column("identified_at")
 		parameters := findParameters(f, r.parameters)
-		keep := max(1, mostTargetRows/len(r.series))
+		keep, pooled := max(1, mostTargetRows/len(r.series)), pooledTargets{}
+		for _, s := range r.series {
+			s.targets = targetList{keep: keep, open: map[string]*tally{}}
+		}
+		facets, _ := r.facets()
+		for _, s := range facets[0].series {
+			s.targets.pooled = pooled
+		}
 
 		f.eachRow(func(s *series) bool {
 			s.runsRead++
-			s.longest = max(s.longest, f.count(updates))
-			t := s.targets.current(f.text(target), keep)
+			t, length := s.targets.tally(f.text(target)), f.count(updates)
+			s.longest, t.longest, r.someEndAtOnce = max(s.longest, length), max(t.longest, length), r.someEndAtOnce || length == 0
 			t.runs++
 			t.accuracy += f.number(accuracy)
 			t.pLanguage += f.number(pLanguage)
@@ -57,10 +65,16 @@ func (r *results) readRuns(ctx context.Context) error {
 			} else if r.targeted {
 				f.fail(f.row.Errorf(outcome, "the outcome must be one of %s", strings.Join(outcomes, ", ")))
 			}
-			if kind >= 0 && kind < correctOutcomes {
+			switch {
+			case !r.targeted:
+				s.learned.add(f.text(learned))
+			case kind < correctOutcomes:
 				t.correct++
-			} else {
-				s.targets.countLearned(f.text(learned))
+			default:
+				t.learned.add(f.text(learned))
+			}
+			if t.runs == r.runsPerTarget {
+				s.targets.close(t)
 			}
 			if s.drawn {
 				s.addAcquisitions(f, parameters)
@@ -70,7 +84,7 @@ func (r *results) readRuns(ctx context.Context) error {
 
 		f.fail(f.reader.Err())
 		for _, s := range r.series {
-			s.targets.finish(keep)
+			s.targets.finish()
 			r.targets = max(r.targets, s.targets.count)
 			r.targetsKept = min(keep, r.targets)
 			if s.runsRead != s.runs || s.runs == 0 {
@@ -78,6 +92,7 @@ func (r *results) readRuns(ctx context.Context) error {
 					f.reader.Name(), prose.Counted(s.runsRead, "run"), s.label(), prose.Count(s.runs)))
 			}
 		}
+		r.hardest = pooled.hardest()
 	})
 }
 

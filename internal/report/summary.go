@@ -42,11 +42,18 @@ func (i interval) String() string {
 func (r *results) readSummary(ctx context.Context) error {
 	r.byKey = map[string]*series{}
 	return r.read(ctx, "summary.csv", func(f *file) {
-		r.swept = f.header.Cells[f.column("converged_high")+1:]
+		// A setting that is swept ends the curves too. Any other column here is the user's own.
+		last := f.column("converged_high")
+		f.fail(r.read(ctx, "curves.csv", func(curves *file) {
+			ends := curves.header.Cells[curves.column("p_language_sd")+1:]
+			r.swept = slices.DeleteFunc(slices.Clone(f.header.Cells[last+1:]), func(name string) bool {
+				return name == "" || !slices.ContainsFunc(ends, func(end string) bool { return strings.EqualFold(end, name) })
+			})
+		}))
 		for f.next() {
 			s := &series{learner: strings.Clone(f.text(f.column("learner"))), drawn: len(r.series) < mostSeries}
 			for _, name := range r.swept {
-				s.settings = append(s.settings, strings.Clone(f.text(f.column(name))))
+				s.settings = append(s.settings, strings.Clone(f.setting(f.column(name))))
 			}
 			s.condition = r.describe(s, "")
 			number := func(name string) float64 { return f.number(f.column(name)) }
@@ -62,7 +69,7 @@ func (r *results) readSummary(ctx context.Context) error {
 				s.accuracies[i] = f.number(f.optional(name))
 			}
 			r.targeted = r.targeted || !math.IsNaN(s.shares[correct].value)
-			key := string(f.seriesKey())
+			key := string(f.seriesKey(f.setting))
 			if r.byKey[key] != nil {
 				f.fail(f.row.Errorf(-1, "an earlier row has the same learner and settings; remove one"))
 			}

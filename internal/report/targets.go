@@ -17,7 +17,24 @@ type tally struct {
 	runs, correct, identified int
 	identifiedAt              int // over the runs that identified it
 	accuracy, pLanguage       float64
-	mistake                   string // the commonest wrong grammar
+	longest                   int           // run, in updates
+	learned                   grammarCounts // those not known to be correct, while runs are being added
+	mistake                   string        // the commonest of them
+}
+
+// grammarCounts are numbers of runs.
+type grammarCounts map[string]int
+
+func (c *grammarCounts) add(grammar string) {
+	if *c == nil {
+		*c = grammarCounts{}
+	}
+	(*c)[strings.Clone(grammar)]++
+}
+
+// commonest lists the grammars, the most frequent first.
+func (c grammarCounts) commonest() []string {
+	return slices.SortedFunc(maps.Keys(c), func(a, b string) int { return cmp.Or(c[b]-c[a], cmp.Compare(a, b)) })
 }
 
 func (t *tally) mean(sum float64) float64 { return sum / float64(t.runs) }
@@ -34,72 +51,76 @@ func byHardness(a, b *tally) int {
 		cmp.Compare(a.target, b.target))
 }
 
-// A targetList keeps a series' hardest targets. A target's runs come together.
+// A targetList keeps a series' hardest targets. Runs may come in any order, but
+// memory is spared when a target's come together and it can be closed.
 type targetList struct {
+	keep    int
+	open    map[string]*tally
 	tallies []*tally
+	pooled  pooledTargets // nil unless the series is in the figure of targets
+
 	count   int
-	learned map[string]int // on the last target, the grammars not known to be correct
+	longest int // the sum over targets
 }
 
 // mostTargetRows are kept, over all series.
 const mostTargetRows = 50_000
 
-func (l *targetList) current(target string, keep int) *tally {
-	if l.count == 0 || l.tallies[len(l.tallies)-1].target != target {
-		l.closeTarget()
-		if len(l.tallies) >= 2*keep {
-			l.trim(keep)
-		}
-		l.tallies, l.learned = append(l.tallies, &tally{target: strings.Clone(target)}), nil
-		l.count++
+func (l *targetList) tally(target string) *tally {
+	t := l.open[target]
+	if t == nil {
+		t = &tally{target: strings.Clone(target)}
+		l.open[t.target] = t
 	}
-	return l.tallies[len(l.tallies)-1]
+	return t
 }
 
-func (l *targetList) countLearned(grammar string) {
-	if l.learned == nil {
-		l.learned = map[string]int{}
+// close takes a target that has all its runs.
+func (l *targetList) close(t *tally) {
+	delete(l.open, t.target)
+	if len(t.learned) > 0 {
+		t.mistake, t.learned = t.learned.commonest()[0], nil
 	}
-	l.learned[strings.Clone(grammar)]++
-}
-
-// commonest lists the grammars counted, the most frequent first.
-func (l *targetList) commonest() []string {
-	return slices.SortedFunc(maps.Keys(l.learned), func(a, b string) int {
-		return cmp.Or(l.learned[b]-l.learned[a], cmp.Compare(a, b))
-	})
-}
-
-func (l *targetList) closeTarget() {
-	if len(l.learned) > 0 {
-		l.tallies[len(l.tallies)-1].mistake = l.commonest()[0]
+	if l.pooled != nil {
+		l.pooled.add(t)
+	}
+	l.count, l.longest = l.count+1, l.longest+t.longest
+	if l.tallies = append(l.tallies, t); len(l.tallies) >= 2*l.keep {
+		l.trim()
 	}
 }
 
-func (l *targetList) trim(keep int) {
+func (l *targetList) trim() {
 	slices.SortFunc(l.tallies, byHardness)
-	l.tallies = l.tallies[:min(keep, len(l.tallies))]
+	l.tallies = l.tallies[:min(l.keep, len(l.tallies))]
 }
 
-func (l *targetList) finish(keep int) {
-	l.closeTarget()
-	l.trim(keep)
-}
-
-// hardestTargets pools some series, and returns a figure's worth of targets.
-func hardestTargets(pooled []*series) (targets []string) {
-	sums := map[string]*tally{}
-	for _, s := range pooled {
-		for _, t := range s.targets.tallies {
-			sum := cmp.Or(sums[t.target], &tally{target: t.target})
-			sum.runs += t.runs
-			sum.identified += t.identified
-			sum.identifiedAt += t.identifiedAt
-			sum.pLanguage += t.pLanguage
-			sums[t.target] = sum
-		}
+func (l *targetList) finish() {
+	for _, t := range l.open {
+		l.close(t)
 	}
-	for _, t := range slices.SortedFunc(maps.Values(sums), byHardness)[:min(len(sums), mostPanels)] {
+	l.trim()
+}
+
+// pooledTargets sums some series on every target. Their own hardest would not
+// do: one that is hard for a single learner would seem so for all.
+type pooledTargets map[string]*tally
+
+func (p pooledTargets) add(t *tally) {
+	sum := p[t.target]
+	if sum == nil {
+		sum = &tally{target: t.target}
+		p[t.target] = sum
+	}
+	sum.runs += t.runs
+	sum.identified += t.identified
+	sum.identifiedAt += t.identifiedAt
+	sum.pLanguage += t.pLanguage
+}
+
+// hardest returns a figure's worth of targets.
+func (p pooledTargets) hardest() (targets []string) {
+	for _, t := range slices.SortedFunc(maps.Values(p), byHardness)[:min(len(p), mostPanels)] {
 		targets = append(targets, t.target)
 	}
 	return targets
@@ -146,9 +167,9 @@ func (r *results) learnedSection() page.Section {
 	table := r.newTable(fmt.Sprintf("The most probable grammar at the end of a run: up to %d for each learner. The digits are %s.",
 		mostGrammars, strings.Join(r.parameters, ", ")), []string{"grammar"}, "runs", "share")
 	for _, s := range r.series {
-		grammars := s.targets.commonest()
+		grammars := s.learned.commonest()
 		for _, grammar := range grammars[:min(len(grammars), mostGrammars)] {
-			runs := s.targets.learned[grammar]
+			runs := s.learned[grammar]
 			table.Rows = append(table.Rows, r.row(s, grammar, prose.Count(runs), prose.Share(float64(runs)/float64(s.runs))))
 		}
 	}

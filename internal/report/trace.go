@@ -39,8 +39,17 @@ func (r *results) readTrace(ctx context.Context) error {
 			parameters = append(parameters, f.column("p1_"+name))
 		}
 		lastRun := max(1, mostTrajectories/(len(r.series)*r.targets))
+		var last struct {
+			series      *series
+			run, update int
+		}
 		f.eachRow(func(s *series) bool {
-			number := f.count(run)
+			number, at := f.count(run), f.count(update)
+			begins := at == 0 && (last.series == nil || last.update > 0 || r.someEndAtOnce)
+			if goesOn := s == last.series && number == last.run && at > last.update; !begins && !goesOn {
+				f.outOfOrder()
+			}
+			last.series, last.run, last.update = s, number, at
 			if number > lastRun {
 				return len(r.traces) < len(r.series)*r.targets*lastRun
 			}
@@ -53,7 +62,6 @@ func (r *results) readTrace(ctx context.Context) error {
 				}
 				r.traces = append(r.traces, &trajectory{s, strings.Clone(f.text(target)), number, make([]curve, len(parameters))})
 			}
-			at := f.count(update)
 			for p, column := range parameters {
 				r.traces[i].parameters[p].reach(at, f.number(column))
 			}
