@@ -1,7 +1,7 @@
 // Package figure draws figures fit for a paper as SVG, PNG and PDF.
 //
 // A [Figure] is a grid of panels that share two axes and a legend. Each panel
-// holds marks: [Line], [Points], [Stack], [Level] and [Diagonal]. Series differ
+// holds marks: [Line], [Points], [Stack] and [Diagonal]. Series differ
 // in dash, shape or lightness as well as hue, so they survive grey print. The
 // same figure always gives the same bytes.
 package figure
@@ -75,9 +75,6 @@ type Stack struct {
 	Category int
 	Parts    []float64
 }
-
-// A Level is a faint horizontal line, such as a threshold.
-type Level struct{ Y float64 }
 
 // A Diagonal is the faint line y = x.
 type Diagonal struct{}

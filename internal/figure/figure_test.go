@@ -34,7 +34,7 @@ func curve(series, points int) Line {
 }
 
 func gallery() map[string]Figure {
-	three := []Mark{Level{0.9}, curve(0, 101), curve(1, 101), curve(2, 101)}
+	three := []Mark{curve(0, 101), curve(1, 101), curve(2, 101)}
 	many := Figure{X: Axis{Label: "updates", Log: true}, Y: Share("accuracy"), Panels: []Panel{{}}}
 	for series := range 10 {
 		many.Series = append(many.Series, "edl:rate=0.0"+strconv.Itoa(series))

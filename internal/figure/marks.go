@@ -138,21 +138,11 @@ func (c canvas) bar(r vg.Rectangle, series int) {
 	c.stroke(r.Path(), faint, 0.3, nil)
 }
 
-func (p panel) guide(from, to vg.Point) {
-	p.stroke(polyline(from, to), faint, 0.5, []vg.Length{2, 2})
-}
-
-func (l Level) cover(_, y *scale) { y.cover(l.Y) }
-
-func (l Level) draw(p panel) { p.guide(p.at(p.x.low, l.Y), p.at(p.x.high, l.Y)) }
-
-func (Level) addKeys(map[int]key) {}
-
 func (Diagonal) cover(_, _ *scale) {}
 
 func (Diagonal) draw(p panel) {
 	if low, high := max(p.x.low, p.y.low), min(p.x.high, p.y.high); low < high {
-		p.guide(p.at(low, low), p.at(high, high))
+		p.stroke(polyline(p.at(low, low), p.at(high, high)), faint, 0.5, []vg.Length{2, 2})
 	}
 }
 
