@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Files holds contents by slash-separated path within a folder.
@@ -37,7 +38,22 @@ func add(flag, dir string, files Files) error {
 			return fmt.Errorf("%s exists and holds something else; choose another %s, or delete it", path, flag)
 		}
 	}
+	for name := range files {
+		removePending(filepath.Join(dir, name))
+	}
 	return Replace(dir, files)
+}
+
+// removePending clears away what a killed process had written of a file.
+func removePending(path string) {
+	dir, name := filepath.Split(path)
+	entries, _ := os.ReadDir(filepath.Clean(dir)) // what stays behind does no harm
+	for _, entry := range entries {
+		rest, ok := strings.CutPrefix(entry.Name(), "."+name+".")
+		if pending, _ := filepath.Match("????????"+PendingSuffix, rest); ok && pending {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
 
 // Replace writes files into dir, over any of the same names.

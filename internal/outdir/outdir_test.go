@@ -43,3 +43,18 @@ func TestPendingFileHasNoNameUntilCommitted(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAddClearsWhatAKillLeft(t *testing.T) {
+	dir := t.TempDir()
+	killed, err := Create(filepath.Join(dir, "a.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_ = killed.Close()
+	if err := Add(dir, Files{"a.csv": nil, ".a.csv.mine.partial": nil}); err != nil {
+		t.Fatal(err)
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) != 2 {
+		t.Errorf("the folder has %v", entries)
+	}
+}
