@@ -27,6 +27,7 @@ name it and change nothing.`,
 		RunE:              merge,
 	}
 	addSettingFlags(cmd, "no-report")
+	cmd.Flag("no-report").Usage = "write the tables but no figures or report"
 	addFormatFlag(cmd, formatText)
 	return cmd
 }

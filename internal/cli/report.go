@@ -2,12 +2,14 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/paramlearn/paramlearn/internal/outdir"
+	"github.com/paramlearn/paramlearn/internal/page"
 	"github.com/paramlearn/paramlearn/internal/report"
+	"github.com/paramlearn/paramlearn/internal/results"
 )
 
 func newReport() *cobra.Command {
@@ -15,8 +17,8 @@ func newReport() *cobra.Command {
 		Use:   "report DIR",
 		Short: "Redraw the report and figures of a results folder",
 		Long: `Redraw what run --out drew, from the result files alone: report.html, the
-figures as SVG, PNG and PDF, and summary.tex. These are replaced, and the results
-are left as they are.`,
+figures as SVG, PNG and PDF, and summary.tex. An earlier report is replaced, and
+the results are left as they are.`,
 		Example: `  paramlearn run cls3 --trace --out results
   paramlearn report results`,
 		Args:              oneArgument("the --out folder of a finished run"),
@@ -33,9 +35,11 @@ func writeReport(cmd *cobra.Command, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := outdir.Replace(dir, files); err != nil {
+	path := filepath.Join(dir, results.ReportFile)
+	earlier, _ := os.ReadFile(path) // with none of ours, files of these names may be the user's
+	if err := results.Redraw(cmd.Context(), dir, files, page.Wrote(earlier)); err != nil {
 		return err
 	}
-	fmt.Fprintln(cmd.ErrOrStderr(), "Wrote", filepath.Join(dir, "report.html"))
+	fmt.Fprintln(cmd.ErrOrStderr(), "Wrote", path)
 	return nil
 }

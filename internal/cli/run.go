@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/settings"
 	"github.com/paramlearn/paramlearn/learn"
 )
@@ -80,7 +81,7 @@ func run(cmd *cobra.Command, argument string) error {
 	if bar.close(); err != nil {
 		return st.resumable(err)
 	}
-	st.say("Shard %d/%d is done. When all are, join them with: paramlearn merge %s", shard, of, s.Text("out"))
+	st.say("Shard %d/%d is done. When all are, join them with: paramlearn merge %s", shard, of, prose.ShellWord(s.Text("out")))
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/results"
 	"github.com/paramlearn/paramlearn/internal/settings"
 	"github.com/paramlearn/paramlearn/internal/slurm"
@@ -170,7 +171,7 @@ func (f *submitFlags) queue(st *study, folder *results.Folder, s slurm.Submissio
 		return fmt.Errorf("%w\nWhat the jobs printed is in %s", err, logs)
 	}
 	if !folder.Finished() {
-		return fmt.Errorf("every shard is done, but the merge failed; see %s, and submit again or run: paramlearn merge %s", logs, st.settings.Text("out"))
+		return fmt.Errorf("every shard is done, but the merge failed; see %s, and submit again or run: paramlearn merge %s", logs, prose.ShellWord(st.settings.Text("out")))
 	}
 	return st.finish(folder)
 }

@@ -104,3 +104,8 @@ func (p Page) Render(ctx context.Context) (outdir.Files, error) {
 	files["report.html"] = html.Bytes()
 	return files, err
 }
+
+// Wrote reports whether a page is one that Render made.
+func Wrote(html []byte) bool {
+	return bytes.Contains(html, []byte(`<meta name="generator" content="paramlearn">`))
+}

@@ -1,4 +1,4 @@
-// Package prose writes numbers for people to read.
+// Package prose writes numbers for people to read, and commands for them to paste.
 package prose
 
 import (

@@ -53,6 +53,21 @@ func (f *Folder) Finish(ctx context.Context, how Finish) error {
 	return err
 }
 
+// Redraw puts the files of a report in a folder that has its tables. Unless it
+// is replacing an earlier report, it overwrites nothing.
+func Redraw(ctx context.Context, dir string, files outdir.Files, replacing bool) error {
+	f := &Folder{dir: dir, replacing: replacing}
+	release, err := f.lock(ctx, wholeLock)
+	if err != nil {
+		return err
+	}
+	f.sweep(stagedFiles)
+	err = f.writeAll(files, ReportFile)
+	release()
+	f.sweep(lockFiles)
+	return err
+}
+
 func (f *Folder) draw(ctx context.Context, how Finish) error {
 	files, err := how.Draw(ctx, f.dir)
 	if err == nil {

@@ -9,6 +9,7 @@ package results
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -55,7 +56,9 @@ type Folder struct {
 	// Notify, unless nil, is told what earlier work was found.
 	Notify func(message string)
 
-	created []string // the inputs and the record, if this process put them there
+	created   []string               // the inputs and the record, if this process put them there
+	lost      map[string]io.WriterTo // inputs that the work still needs, and the folder no longer has
+	replacing bool                   // a file that is written takes the place of any other
 }
 
 // Open returns the folder for an experiment, and writes nothing. It fails if
@@ -76,8 +79,16 @@ func (f *Folder) has(name string) bool {
 }
 
 // Finished reports whether all the tables are there.
-func (f *Folder) Finished() bool {
-	return f.has(SummaryFile) && f.has(runsFile) && f.has(curvesFile) && (f.has(traceFile) || !f.Record.On("trace"))
+func (f *Folder) Finished() bool { return f.lacking() == "" }
+
+// lacking names a table that is not there.
+func (f *Folder) lacking() string {
+	for _, name := range []string{SummaryFile, runsFile, curvesFile, traceFile} {
+		if !f.has(name) && (name != traceFile || f.Record.On("trace")) {
+			return name
+		}
+	}
+	return ""
 }
 
 // claimed reports whether the folder already has this experiment's record.
@@ -108,13 +119,20 @@ func (f *Folder) claimed() (bool, error) {
 	if differences := f.Record.Differences(held); differences != nil {
 		return false, fmt.Errorf("%s holds a different experiment: %s. Choose another --out, or delete the folder", f.dir, strings.Join(differences, "; "))
 	}
+	f.lost = map[string]io.WriterTo{}
+	for _, input := range []string{"system", "corpus"} {
+		name, contents := held.Text(input), f.Inputs[f.Record.Text(input)]
+		if contents != nil && filepath.IsLocal(name) && !f.has(name) && !f.Finished() {
+			f.lost[name] = contents
+		}
+	}
 	return true, nil
 }
 
 // Claim puts the record and the inputs in the folder, unless they are there.
 // Many processes may do so at once.
 func (f *Folder) Claim(ctx context.Context) error {
-	if claimed, err := f.claimed(); claimed || err != nil {
+	if claimed, err := f.claimed(); claimed && len(f.lost) == 0 || err != nil {
 		return err
 	}
 	release, err := f.lock(ctx, claimLock)
@@ -122,7 +140,17 @@ func (f *Folder) Claim(ctx context.Context) error {
 		return err
 	}
 	defer release()
-	if claimed, err := f.claimed(); claimed || err != nil {
+	claimed, err := f.claimed()
+	if err != nil {
+		return err
+	}
+	if claimed {
+		for name, contents := range f.lost {
+			err = cmp.Or(err, f.write(name, contents))
+		}
+		return err
+	}
+	if err := f.checkStrayJournals(); err != nil {
 		return err
 	}
 	files := map[string]io.WriterTo{RecordFile: bytes.NewReader(f.Record.TOML())}
@@ -187,7 +215,7 @@ func (f *Folder) publish(name string, file *outdir.Pending) error {
 	if err := errors.Join(file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	if !f.has(name) {
+	if f.replacing || !f.has(name) {
 		if err := os.MkdirAll(filepath.Dir(f.path(name)), 0o777); err != nil {
 			return err
 		}

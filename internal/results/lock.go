@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -50,7 +51,7 @@ func (f *Folder) lock(ctx context.Context, l lock) (release func(), err error) {
 		switch {
 		// Some clusters' file systems have no locks. Two processes on one shard then
 		// only waste time: they write the same bytes at the same offsets.
-		case locked || errors.Is(err, errors.ErrUnsupported):
+		case locked || errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.ENOLCK):
 			return func() { _ = file.Close() }, nil
 		case errors.Is(err, fs.ErrNotExist) && time.Since(start) < moment: // another process has just tidied up
 		case err != nil:

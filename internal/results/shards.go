@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/settings"
 )
 
@@ -91,6 +92,23 @@ func (f *Folder) shardsBegun() (shards int, err error) {
 		shards = of
 	}
 	return shards, nil
+}
+
+// checkStrayJournals protects the work of another experiment whose record is gone.
+func (f *Folder) checkStrayJournals() error {
+	if begun, err := f.shardsBegun(); begun == 0 || err != nil {
+		return err
+	}
+	c, err := f.survey(0, 0)
+	if err != nil {
+		return err
+	}
+	for _, j := range c.journals {
+		if j.damage != nil && j.end == 0 {
+			return fmt.Errorf("%s exists, and is not from this experiment; choose another --out, or delete it", j.path)
+		}
+	}
+	return nil
 }
 
 // resume opens some journals, and returns the indices of the spans that they lack, in order.
@@ -216,14 +234,17 @@ func (f *Folder) CheckShards(of int) error {
 		}
 	}
 	faults = slices.Concat(namedShards(missing, "missing"), namedShards(partial, "unfinished"), faults)
+	command := "paramlearn run " + prose.ShellWord(f.path(RecordFile)) + " --out " + prose.ShellWord(f.dir)
 	switch {
 	case len(faults) == 0:
 		return nil
+	case len(c.journals) == 1 && len(missing) == 1 && (f.has(SummaryFile) || f.has(runsFile)):
+		return fmt.Errorf("%s has lost %s, and has no shards left to merge; to make it again, run: %s", f.dir, f.lacking(), command)
 	case len(c.journals) == 1 && len(missing) == 1:
 		return fmt.Errorf("%s has no shards to merge; they are all missing, so run or submit them first", f.dir)
 	}
-	return fmt.Errorf("%s is not ready to merge:\n  %s\nSubmit it again, or run each with: paramlearn run %s --out %[1]s --shard I/%[4]d",
-		f.dir, strings.Join(faults, "\n  "), f.path(RecordFile), len(c.journals))
+	return fmt.Errorf("%s is not ready to merge:\n  %s\nSubmit it again, or run each with: %s --shard I/%d",
+		f.dir, strings.Join(faults, "\n  "), command, len(c.journals))
 }
 
 func namedShards(shards []int, state string) []string {

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/results"
 )
 
@@ -71,17 +72,17 @@ func (s Submission) newJob(command, log string, cpus int, options ...string) job
 			"--parsable", "--job-name=" + s.name(), "--chdir=" + s.Dir, "--output=" + log, "--open-mode=append",
 			"--ntasks=1", "--cpus-per-task=" + strconv.Itoa(cpus),
 		}, options, s.Options),
-		script: fmt.Sprintf("#!/bin/sh\nexec %s %s\n", quote(s.Program), command),
+		script: fmt.Sprintf("#!/bin/sh\nexec %s %s\n", prose.ShellWord(s.Program), command),
 	}
 }
 
 func (s Submission) array(options ...string) job {
-	command := fmt.Sprintf(`run %s --out %s --shard "$SLURM_ARRAY_TASK_ID/%d"`, quote(filepath.Join(s.Dir, results.RecordFile)), quote(s.Dir), s.Total)
+	command := fmt.Sprintf(`run %s --out %s --shard "$SLURM_ARRAY_TASK_ID/%d"`, prose.ShellWord(filepath.Join(s.Dir, results.RecordFile)), prose.ShellWord(s.Dir), s.Total)
 	return s.newJob(command, s.log("shard", "-%a"), s.CPUs, append(options, "--array="+results.Ranges(s.Shards, ","))...)
 }
 
 func (s Submission) merge(options ...string) job {
-	command := "merge " + quote(s.Dir)
+	command := "merge " + prose.ShellWord(s.Dir)
 	if s.NoReport {
 		command += " --no-report"
 	}
@@ -91,15 +92,6 @@ func (s Submission) merge(options ...string) job {
 // afterArray holds the merge for the array. If a shard fails, it would otherwise wait for ever.
 func afterArray(id string) []string {
 	return []string{"--dependency=afterok:" + id, "--kill-on-invalid-dep=yes"}
-}
-
-// quote makes text one word for a POSIX shell.
-func quote(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/%@"
-	if text != "" && strings.Trim(text, plain) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 // Script shows each job as a batch script, with the sbatch command that it is given to.
@@ -112,7 +104,7 @@ func (s Submission) Script() string {
 	for _, j := range jobs {
 		words := []string{"sbatch"}
 		for _, option := range j.options {
-			words = append(words, quote(option))
+			words = append(words, prose.ShellWord(option))
 		}
 		first, rest, _ := strings.Cut(j.script, "\n")
 		shown = append(shown, first+"\n# "+strings.ReplaceAll(strings.Join(words, " "), "\n", "\n# ")+"\n"+rest)
