@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/settings"
 	"github.com/paramlearn/paramlearn/internal/spell"
-	"github.com/paramlearn/paramlearn/learn"
 )
 
 // A usageError is a fault in the command line itself, not in a file.
@@ -56,12 +54,8 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	if short := unknown.GetSpecifiedShortnames(); short != "" {
 		typed, _, _ = strings.Cut(short, "=")
 	}
-	if cmd.Flags().Lookup("learner") != nil {
-		for _, l := range learn.Builtins() {
-			if i := slices.IndexFunc(l.Settings, func(s string) bool { return strings.HasPrefix(s, strings.ReplaceAll(typed, "-", "_")+"=") }); i >= 0 {
-				return fmt.Errorf("%w; it is a learner's setting, as in --learner %s:%s", err, l.Name, l.Settings[i])
-			}
-		}
+	if learner, example := settings.OfLearner(strings.ReplaceAll(typed, "-", "_")); learner != "" && cmd.Flags().Lookup("learner") != nil {
+		return fmt.Errorf("%w; it is a learner's setting, as in --learner %s:%s", err, learner, example)
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })

@@ -88,7 +88,7 @@ func checkDocument(name string, text []byte) error {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 			at.line, _ = syntax.Position()
 		}
-		return at.fault(`this is not TOML (%s); write each setting once, as in runs = 10, target = "g011" or noise = [0, 0.1]`,
+		return at.fault(`this is not TOML (%s); write each setting once, with straight quotes, a digit before a decimal point and true in lower case, as in target = "g011" or noise = [0, 0.1]`,
 			strings.TrimPrefix(err.Error(), "toml: "))
 	}
 	if format, _ := document[formatKey].(int64); format > Format {

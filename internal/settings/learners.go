@@ -118,3 +118,16 @@ func isLearnerSetting(name string) bool {
 		return slices.ContainsFunc(d.Settings, func(setting string) bool { return strings.HasPrefix(setting, name+"=") })
 	})
 }
+
+// OfLearner returns a learner that has a setting, and its default as name=value.
+// If no learner has it, both are empty.
+func OfLearner(setting string) (learner, example string) {
+	for _, l := range learn.Builtins() {
+		for _, s := range l.Settings {
+			if strings.HasPrefix(s, setting+"=") {
+				return l.Name, s
+			}
+		}
+	}
+	return "", ""
+}

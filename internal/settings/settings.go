@@ -69,6 +69,9 @@ func (s Settings) set(name string, v value) error {
 				names = append(names, d.Name)
 			}
 		}
+		if learner, example := OfLearner(name); learner != "" {
+			return v.fault("%s is a learner's setting; put it under [[learner]], or write learner = \"%s:%s\"", name, learner, example)
+		}
 		return v.fault("there is no setting %q; %s", name, spell.Hint(name, names))
 	case d.Kind == List:
 		v.texts, v.swept = items(v.texts), false

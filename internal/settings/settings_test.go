@@ -139,6 +139,8 @@ func TestFaultsHaveTheirLine(t *testing.T) {
 		"runs = [1, 2]":                       "line 1: runs cannot be swept",
 		"runs = 1.5":                          "line 1: runs must be a whole number",
 		"runs = 1\nruns = 2":                  "line 2: this is not TOML",
+		"rate = 0.1":                          "line 1: rate is a learner's setting; put it under [[learner]]",
+		"noise = .1":                          "a digit before a decimal point",
 		"\ntarget = english":                  "line 2: this is not TOML",
 		"\ntarget = 'g01'":                    `line 2: target "g01": it has 2 digits`,
 		"updates = 5\nepochs = 5":             "line 2: epochs and updates both give",
