@@ -67,7 +67,8 @@ type bayesLearner struct {
 // Evidence is what a class of data adds to the logs of the grammars that have
 // it, beyond what it adds to all grammars alike.
 type evidence struct {
-	gains    []gain
+	example  system.Datum
+	gains    []gain  // nil unless remembered; read them through gainsOf
 	heard    float64 // times, while pending
 	vettedIn int     // the last run in which it was checked against the surviving grammars
 	possible bool
@@ -98,31 +99,39 @@ func (l *bayesLearner) Reset(random *rand.Rand) {
 
 func (l *bayesLearner) Learn(data []system.Datum) error {
 	for _, d := range data {
-		e := l.evidence[l.system.Class(d)]
+		class := l.system.Class(d)
+		e := l.evidence[class]
 		if e == nil {
-			e = l.weigh(d)
+			e = &evidence{example: d}
+			l.evidence[class] = e
 		}
 		if l.noise == 0 && !l.vet(e) {
 			l.impossible++
-		} else if e.heard++; e.heard == 1 {
+			continue
+		}
+		if e.heard == 0 {
 			l.pending = append(l.pending, e)
 		}
+		e.heard++
 	}
 	return nil
 }
 
-func (l *bayesLearner) weigh(d system.Datum) *evidence {
+// gainsOf works out the gains of some evidence, unless it remembers them.
+func (l *bayesLearner) gainsOf(e *evidence) []gain {
 	const maxRemembered = 1 << 22
+	if e.gains != nil {
+		return e.gains
+	}
 	if l.remembered > maxRemembered {
-		// Forget what is not pending, so that sums do not depend on when this happens.
 		l.remembered = 0
-		for class, e := range l.evidence {
-			if e != nil && e.heard == 0 {
-				l.evidence[class] = nil
+		for _, other := range l.evidence {
+			if other != nil {
+				other.gains = nil
 			}
 		}
 	}
-	e, floor := new(evidence), 1.0
+	d, floor := e.example, 1.0
 	if l.noise > 0 {
 		floor = l.likelihood.Of(0, d, false)
 	}
@@ -131,8 +140,8 @@ func (l *bayesLearner) weigh(d system.Datum) *evidence {
 			e.gains = append(e.gains, gain{h, kernel.Log(l.likelihood.Of(g, d, true) / floor)})
 		}
 	}
-	l.evidence[l.system.Class(d)], l.remembered = e, l.remembered+len(e.gains)
-	return e
+	l.remembered += len(e.gains)
+	return e.gains
 }
 
 // vet rules out the grammars that lack a noiseless datum, unless that is all of them.
@@ -140,9 +149,10 @@ func (l *bayesLearner) vet(e *evidence) (possible bool) {
 	if e.vettedIn == l.run {
 		return e.possible
 	}
-	e.vettedIn = l.run
-	if e.possible = slices.ContainsFunc(e.gains, func(g gain) bool { return !math.IsInf(l.logs[g.grammar], -1) }); e.possible {
-		having := e.gains
+	having := l.gainsOf(e)
+	survives := func(g gain) bool { return !math.IsInf(l.logs[g.grammar], -1) }
+	e.vettedIn, e.possible = l.run, slices.ContainsFunc(having, survives)
+	if e.possible {
 		for h := range l.logs {
 			if len(having) > 0 && having[0].grammar == h {
 				having = having[1:]
@@ -157,7 +167,7 @@ func (l *bayesLearner) vet(e *evidence) (possible bool) {
 func (l *bayesLearner) addPending() {
 	logs := l.logs
 	for _, e := range l.pending {
-		for _, g := range e.gains {
+		for _, g := range l.gainsOf(e) {
 			logs[g.grammar] += float64(e.heard * g.log)
 		}
 		e.heard = 0

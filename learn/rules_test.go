@@ -206,6 +206,37 @@ func TestHoldersMoveAsDefined(t *testing.T) {
 	})
 }
 
+func TestBayesRemembersLittleHoweverManyDataComeAtOnce(t *testing.T) {
+	// Each of 16 parameters shows its value in 10 inputs.
+	def := new(system.Definition)
+	for i := range 16 {
+		def.Parameters = append(def.Parameters, fmt.Sprint("p", i))
+	}
+	for input := range 160 {
+		def.Inputs = append(def.Inputs, fmt.Sprint(input))
+		for value := range 2 {
+			grammars := []system.Partial{system.Partial{}.With(input%16, value)}
+			def.Mappings = append(def.Mappings, system.Mapping{Input: input, Output: fmt.Sprint(value), Grammars: grammars})
+		}
+	}
+	sys := must(system.Compile(t.Context(), def))
+	l, odds := started("bayes:noise=0.9", sys, 1), math.Pow(.55/.45, 10)
+	for _, p := range after(l, sys, sys.Language(0xffff)...) {
+		if math.Abs(p-odds/(1+odds)) > 1e-9 {
+			t.Errorf("a parameter is at %g, want %g", p, odds/(1+odds))
+		}
+	}
+	kept := 0
+	for _, e := range l.(*bayesLearner).evidence {
+		if e != nil {
+			kept += len(e.gains)
+		}
+	}
+	if kept > 1<<22+maxHypotheses {
+		t.Errorf("it keeps %d gains", kept)
+	}
+}
+
 func TestBayesEqualsEnumeration(t *testing.T) {
 	forRandomSystems(t, 100, func(c *systemtest.Case, random *rand.Rand) {
 		p, init := randomInit(c.System, random)
