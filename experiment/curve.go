@@ -9,6 +9,9 @@ import (
 // that the total does not depend on the order or grouping of its terms.
 type Sum [2]uint64
 
+// maxTerms is the most numbers that a Sum has room for.
+const maxTerms = 1<<32 - 1
+
 func sumOf(x float64) Sum {
 	if !(x > 0) {
 		return Sum{}

@@ -58,7 +58,7 @@ type task struct {
 // with each one's batch, in their order, from the caller's goroutine. Only a
 // few batches are in memory at a time.
 func Execute(ctx context.Context, p *Plan, spans []Span, options Options, emit func(*Batch) error) error {
-	jobs := min(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), len(spans))
+	jobs := min(cmp.Or(max(options.Jobs, 0), runtime.GOMAXPROCS(0)), len(spans))
 	window := p.window(jobs)
 	queue := make(chan *task, window)
 	var progress atomic.Int64

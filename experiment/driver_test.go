@@ -174,6 +174,32 @@ func TestBadPlansNameTheSetting(t *testing.T) {
 	}
 }
 
+func TestNoMoreRunsAreAllowedThanASumHolds(t *testing.T) {
+	once := func(c *Condition) { c.Updates = 1 }
+	if err := planOf(t, "cls3", "g000,g001", MaxRuns, once, "tla").Check(); err != nil {
+		t.Error(err)
+	}
+	if err := planOf(t, "cls3", "random:4", 1<<30, once, "tla").Check(); err == nil || !strings.HasPrefix(err.Error(), "runs is too many") {
+		t.Errorf("2^32 accuracies of 1 would sum to 0, and Check gave %v", err)
+	}
+}
+
+func TestACorpusHoldsDistinctDataOfTheSystem(t *testing.T) {
+	p := planOf(t, "cls3", "g000", 1, nil, "tla")
+	for _, data := range [][]system.Datum{{2, 1}, {1, 1}, {-1, 1}, {1, system.Datum(p.System.Len())}} {
+		p.Corpus = &Corpus{Data: data, Counts: []float64{1, 1}}
+		if err := p.Check(); err == nil || !strings.HasPrefix(err.Error(), "a corpus needs") {
+			t.Errorf("the data %v give %v", data, err)
+		}
+	}
+}
+
+func TestJobsBelowOneMeanAllCores(t *testing.T) {
+	if p := planOf(t, "cls3", "g000", 2, nil, "tla"); files(t, p, 1, -1) != files(t, p, 1, 0) {
+		t.Error("-1 jobs give other bytes")
+	}
+}
+
 func TestCancellingStopsAnEndlessRun(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	p := planOf(t, "cls3", "g000", 2, func(c *Condition) { c.Updates = MaxUpdates }, "edl")

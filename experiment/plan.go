@@ -134,12 +134,9 @@ func (p *Plan) Check() error {
 	case p.Runs < 1 || p.Runs > MaxRuns:
 		return badSetting("runs", fmt.Sprint("must be from 1 to ", MaxRuns), float64(p.Runs))
 	}
-	if c := p.Corpus; c != nil {
-		if len(c.Data) == 0 || len(c.Data) != len(c.Counts) || !slices.IsSorted(c.Data) {
-			return errors.New("a corpus needs data, in order, and a count for each")
-		}
-		if i := slices.IndexFunc(c.Counts, func(count float64) bool { return !system.IsWeight(count) }); i >= 0 {
-			return fmt.Errorf("the corpus gives %q the count %g; use counts from 1e-100 to 1e100", p.System.Output(c.Data[i]), c.Counts[i])
+	if p.Corpus != nil {
+		if err := p.Corpus.check(p.System); err != nil {
+			return err
 		}
 	}
 	for _, g := range p.Targets {
@@ -161,6 +158,23 @@ func (p *Plan) Check() error {
 		}
 	}
 	return p.checkSize()
+}
+
+func (c *Corpus) check(sys *system.System) error {
+	if len(c.Data) == 0 || len(c.Data) != len(c.Counts) {
+		return errors.New("a corpus needs data, and a count for each")
+	}
+	previous := system.Datum(-1)
+	for i, d := range c.Data {
+		if d <= previous || int(d) >= sys.Len() {
+			return fmt.Errorf("a corpus needs distinct data from 0 to %d, in order, and Data[%d] is %d", sys.Len()-1, i, d)
+		}
+		if !system.IsWeight(c.Counts[i]) {
+			return fmt.Errorf("the corpus gives %q the count %g; use counts from 1e-100 to 1e100", sys.Output(d), c.Counts[i])
+		}
+		previous = d
+	}
+	return nil
 }
 
 func (p *Plan) checkCondition(c Condition) error {

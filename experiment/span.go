@@ -28,9 +28,9 @@ func (p *Plan) Spans(shards int) (spans []Span) {
 const maxSpans = 1 << 24
 
 func (p *Plan) checkSize() error {
-	spans := 0
+	spans, targets := 0, max(1, len(p.Targets))
 	for _, c := range p.Conditions {
-		if spans += max(1, len(p.Targets)) * p.pieces(c, 1); spans > maxSpans {
+		if spans += targets * p.pieces(c, 1); spans > maxSpans || targets*p.Runs > maxTerms {
 			return &SettingError{"runs", errors.New("is too many for one experiment with these targets, conditions and updates; ask for fewer, or split it")}
 		}
 	}
