@@ -2,6 +2,8 @@ package script
 
 import (
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -49,11 +51,20 @@ func (d *declarations) checkSpelling() error {
 		"legal": {"function", "list"}, "names": {"dict"}, "hide_inputs": {"bool"}, "label": {"function"}, "frequency": {"function"},
 	}
 	for _, global := range d.globals.Keys() {
-		for meant, types := range optional {
-			if len(d.mentions[global]) == 1 && !d.globals.Has(meant) && slices.Contains(types, d.globals[global].Type()) &&
-				levenshtein.ComputeDistance(strings.ToLower(global), meant) <= 1+len(meant)/4 {
-				return d.errorAbout(global, "%s is never used; did you mean %q? If not, remove it", global, meant)
+		if len(d.mentions[global]) != 1 {
+			continue
+		}
+		nearest, least := "", math.MaxInt
+		for _, meant := range slices.Sorted(maps.Keys(optional)) {
+			if d.globals.Has(meant) || !slices.Contains(optional[meant], d.globals[global].Type()) {
+				continue
 			}
+			if distance := levenshtein.ComputeDistance(strings.ToLower(global), meant); distance < least && distance <= 1+len(meant)/4 {
+				nearest, least = meant, distance
+			}
+		}
+		if nearest != "" {
+			return d.errorAbout(global, "%s is never used; did you mean %q? If not, remove it", global, nearest)
 		}
 	}
 	return nil

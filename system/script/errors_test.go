@@ -74,6 +74,8 @@ func TestErrors(t *testing.T) {
 		`hide_inputs = "no"`:                                    `use True or False`,
 		`hide_input = True`:                                     `t.star:4:1: hide_input is never used; did you mean "hide_inputs"?`,
 		`def illegal(g): return g.comp`:                         `did you mean "legal"?`,
+		`def legel(g): return g.comp`:                           `did you mean "legal"?`,
+		`def lebel(input): return input`:                        `did you mean "label"?`,
 		`load("other.star", "x")`:                               `cannot load other files`,
 		`x = open("file")`:                                      `no files, clock or chance`,
 		`import random`:                                         `t.star:4: … cannot import`,
