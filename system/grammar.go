@@ -56,8 +56,3 @@ func (p Partial) With(parameter, value int) Partial {
 
 // Contains reports whether g agrees with every decided parameter.
 func (p Partial) Contains(g Grammar) bool { return g&p.Decided == p.Values }
-
-// Overlaps reports whether some grammar agrees with both.
-func (p Partial) Overlaps(other Partial) bool {
-	return (p.Values^other.Values)&p.Decided&other.Decided == 0
-}

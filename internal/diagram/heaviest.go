@@ -10,9 +10,6 @@ import (
 // maxVisits bounds the search of [Heaviest], in sets looked at.
 const maxVisits = 1 << 26
 
-// ErrHardSearch is the error of a search that gave up.
-var ErrHardSearch = errors.New("the exact search passed its limit")
-
 // Heaviest returns a member of the set within that belongs to the greatest
 // total weight of sets. If order is ascending, ties go to 0, in the lowest
 // variable first.
@@ -28,7 +25,7 @@ func Heaviest(order []int, within Diagram, sets []Diagram, weights []float64) (u
 	}
 	s.descend(0, within.root(), 0, 0)
 	if s.visits > maxVisits {
-		return 0, ErrHardSearch
+		return 0, errors.New("the exact search passed its limit")
 	}
 	return s.best, nil
 }

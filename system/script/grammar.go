@@ -77,8 +77,8 @@ func (g *grammar) Get(key starlark.Value) (starlark.Value, bool, error) {
 	return value, err == nil, err
 }
 
-// conditions shows only what has been read, so that printing g decides nothing.
-func (g *grammar) conditions() string {
+// String shows only what has been read, so that printing g decides nothing.
+func (g *grammar) String() string {
 	var decided []string
 	for i, name := range g.parameters {
 		if g.read.Decided.Value(i) == 1 {
@@ -92,7 +92,6 @@ func (g *grammar) conditions() string {
 }
 
 func (g *grammar) AttrNames() []string  { return append([]string(nil), g.parameters...) }
-func (g *grammar) String() string       { return g.conditions() }
 func (g *grammar) Type() string         { return "grammar" }
 func (g *grammar) Truth() starlark.Bool { return true }
 func (g *grammar) Freeze()              {}

@@ -24,12 +24,12 @@ func (d *declarations) traceLegal(w *worker, ban starlark.Callable) ([]system.Pa
 		}
 		result, err := w.call(ban, g)
 		if err != nil {
-			return nil, fmt.Errorf("%w\n  for the grammar %s", err, g.conditions())
+			return nil, fmt.Errorf("%w\n  for the grammar %s", err, g)
 		}
 		switch result.(type) {
 		case starlark.Bool, starlark.Int:
 		default:
-			return nil, d.errorIn(ban, "legal returned %s for the grammar %s; return True or False", brief(result), g.conditions())
+			return nil, d.errorIn(ban, "legal returned %s for the grammar %s; return True or False", brief(result), g)
 		}
 		if result.Truth() {
 			accepted = append(accepted, g.read)
@@ -82,7 +82,7 @@ func (d *declarations) traceInput(w *worker, legality *system.Legality, input in
 			outputs, err = d.outputs(outputs[:0], result)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%w\n  for the input %q and the grammar %s", err, d.Inputs[input], g.conditions())
+			return nil, fmt.Errorf("%w\n  for the input %q and the grammar %s", err, d.Inputs[input], g)
 		}
 		for _, output := range outputs {
 			i, known := byOutput[output]
