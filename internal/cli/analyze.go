@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,7 +39,7 @@ out, with a message.`,
 	dir := cmd.Flags().String("out", "", "write the CSV files to this `folder`")
 	_ = cmd.MarkFlagDirname("out") // fails only for a flag that is missing
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := corpusFlags.check(); err != nil {
+		if err := cmp.Or(corpusFlags.check(), checkStdin(args[0], corpusFlags.path)); err != nil {
 			return err
 		}
 		sys, _, err := loadSystem(cmd, args[0], *loading)

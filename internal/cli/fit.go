@@ -68,7 +68,7 @@ such a file gets several starts, and the best is kept.`,
 	f.tableauFlags = addTableauFlags(cmd, fitreport.Fits)
 	cmd.MarkFlagsMutuallyExclusive("updates", "epochs")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := f.settle(cmd); err != nil {
+		if err := cmp.Or(f.settle(cmd), checkStdin(append([]string{f.bias}, paths...)...)); err != nil {
 			return usage(err)
 		}
 		results, err := f.fitAll(cmd, paths)

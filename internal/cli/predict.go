@@ -29,6 +29,9 @@ weights are a table of constraint and weight, or the weights.csv of a fit.`,
 	_ = cmd.MarkFlagRequired("weights") // fails only for a flag that is missing
 	flags := addTableauFlags(cmd, fitreport.Predictions)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if err := checkStdin(paths[0], *weightsPath); err != nil {
+			return err
+		}
 		t, err := flags.read(cmd, paths[0])
 		if err != nil {
 			return err

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addHelpAndCompletion(root)
 	parsed := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := checkFlags(cmd) // Cobra would only after this hook, where a fault would not count as usage
@@ -70,4 +72,22 @@ how fast, and why.`,
 		readNumbersAlike(cmd)
 	}
 	return root
+}
+
+// addHelpAndCompletion adds Cobra's own commands, which left alone would take
+// an unknown topic or shell for a success. They keep the output that root has now.
+func addHelpAndCompletion(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, words []string) error {
+				topic, rest, err := root.Find(words)
+				return cmp.Or(err, cobra.NoArgs(topic, rest))
+			}
+		case "completion": // its arguments are checked only if it can run
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 }

@@ -64,5 +64,8 @@ func loadSystem(cmd *cobra.Command, nameOrPath string, options load.Options) (*s
 		}
 	}
 	compiled, err := source.Compile(cmd.Context(), options)
+	if source.Builtin() && cmd.Context().Err() == nil {
+		err = usage(err) // the script is sound, so a flag does not suit it
+	}
 	return compiled, source, err
 }

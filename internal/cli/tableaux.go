@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -14,9 +11,6 @@ import (
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/tableau"
 )
-
-// maxSmallFile bounds a file of weights or biases.
-const maxSmallFile = 64 << 20
 
 // tableauFlags are those that fit and predict share.
 type tableauFlags struct {
@@ -85,37 +79,4 @@ func (f *tableauFlags) report(cmd *cobra.Command, results fitreport.Results) err
 		fmt.Fprintln(cmd.ErrOrStderr(), "note:", note)
 	}
 	return err
-}
-
-func inputName(path string) string {
-	if path == "-" {
-		return "standard input"
-	}
-	return path
-}
-
-func openInput(cmd *cobra.Command, path string) (io.ReadCloser, error) {
-	if path == "-" {
-		return io.NopCloser(cmd.InOrStdin()), nil
-	}
-	switch info, err := os.Stat(path); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("there is no file %s; check the path", path)
-	case err == nil && info.IsDir():
-		return nil, fmt.Errorf("%s is a folder; name a file in it", path)
-	}
-	return os.Open(path)
-}
-
-func readSmallFile(cmd *cobra.Command, path string) ([]byte, error) {
-	in, err := openInput(cmd, path)
-	if err != nil {
-		return nil, err
-	}
-	defer in.Close()
-	contents, err := io.ReadAll(io.LimitReader(in, maxSmallFile+1))
-	if len(contents) > maxSmallFile {
-		return nil, fmt.Errorf("%s is over %d MiB, too large for a table of constraints", inputName(path), maxSmallFile>>20)
-	}
-	return contents, err
 }

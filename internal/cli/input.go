@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+)
+
+// maxSmallFile bounds a file of weights or biases.
+const maxSmallFile = 64 << 20
+
+// checkStdin fails if several of a command's files are standard input.
+func checkStdin(paths ...string) error {
+	if first := slices.Index(paths, "-"); slices.Contains(paths[first+1:], "-") {
+		return usage(errors.New("only one file can be standard input (-); save the others, and give their names"))
+	}
+	return nil
+}
+
+func inputName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+func openInput(cmd *cobra.Command, path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(cmd.InOrStdin()), nil
+	}
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no file %s; check the path", path)
+	case err == nil && info.IsDir():
+		return nil, fmt.Errorf("%s is a folder; name a file in it", path)
+	}
+	return os.Open(path)
+}
+
+func readSmallFile(cmd *cobra.Command, path string) ([]byte, error) {
+	in, err := openInput(cmd, path)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	contents, err := io.ReadAll(io.LimitReader(in, maxSmallFile+1))
+	if len(contents) > maxSmallFile {
+		return nil, fmt.Errorf("%s is over %d MiB, too large for a table of constraints", inputName(path), maxSmallFile>>20)
+	}
+	return contents, err
+}
