@@ -157,5 +157,5 @@ func (f *fitFlags) fitFile(cmd *cobra.Command, path string, bias []byte, options
 	if err != nil {
 		return fitreport.Result{}, fmt.Errorf("%s: %w", inputName(path), err)
 	}
-	return fitreport.Result{File: path, Tableaux: t, Fit: fit, Options: &options}, nil
+	return fitreport.NewResult(path, t, fit, &options), nil
 }

@@ -49,7 +49,7 @@ weights are a table of constraint and weight, or the weights.csv of a fit.`,
 			return err
 		}
 		fit := &tableau.Fit{Prediction: prediction, Weights: weights, Objective: -prediction.LogLikelihood}
-		return flags.report(cmd, []fitreport.Result{{File: paths[0], Tableaux: t, Fit: fit}})
+		return flags.report(cmd, fitreport.Results{fitreport.NewResult(paths[0], t, fit, nil)})
 	}
 	return cmd
 }

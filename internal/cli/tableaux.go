@@ -62,7 +62,7 @@ func (f *tableauFlags) report(cmd *cobra.Command, results fitreport.Results) err
 		if err != nil {
 			return err
 		}
-		if err := outdir.Add(f.out, files); err != nil {
+		if err := outdir.AddStreams(f.out, files); err != nil {
 			return err
 		}
 	}

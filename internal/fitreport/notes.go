@@ -12,11 +12,11 @@ import (
 // given once, for the first file that earns it.
 func (rs Results) Notes() []string {
 	var notes []string
-	for _, check := range []func(Result) string{Result.repeatsNote, Result.loneNote, Result.signNote, Result.searchNote, Result.sizeNote, Result.idleNote} {
+	for kind := range rs[0].notes {
 		var files []string
 		var first string
 		for _, r := range rs {
-			if text := check(r); text != "" {
+			if text := r.notes[kind]; text != "" {
 				if files = append(files, tabular.Printable(r.File)); first == "" {
 					first = text
 				}

@@ -2,7 +2,6 @@
 package fitreport
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"iter"
@@ -24,9 +23,24 @@ type Result struct {
 	*tableau.Fit
 	// Options is nil if the weights were given, not fitted.
 	Options *tableau.Options
+
+	notes []string // of each kind, and empty where there is nothing to say
 }
 
-// Results are reported together.
+// NewResult takes t over. Once the notes are made it lets go of the violations,
+// which fill most of the memory and are in no table.
+func NewResult(file string, t *tableau.Tableaux, fit *tableau.Fit, options *tableau.Options) Result {
+	r := Result{File: file, Tableaux: t, Fit: fit, Options: options}
+	r.notes = []string{r.repeatsNote(), r.loneNote(), r.signNote(), r.searchNote(), r.sizeNote(), r.idleNote()}
+	for o := range r.outcomes {
+		for k := range o.Structures {
+			o.Structures[k].Violations = nil
+		}
+	}
+	return r
+}
+
+// Results are reported together. There is at least one.
 type Results []Result
 
 // A Kind is one of the tables, and the name of its file.
@@ -164,11 +178,10 @@ func (rs Results) Table(kind Kind) tabular.Table {
 }
 
 // Files are the tables, and the plot if anything was observed.
-func (rs Results) Files(ctx context.Context) (outdir.Files, error) {
-	files := outdir.Files{}
+func (rs Results) Files(ctx context.Context) (outdir.Streams, error) {
+	files := outdir.Streams{}
 	if points := rs.points(); points.X != nil {
-		var err error
-		files, err = figure.Render(ctx, map[string]figure.Figure{"observed-predicted": {
+		plot, err := figure.Render(ctx, map[string]figure.Figure{"observed-predicted": {
 			X:      figure.Share("Observed share of the input"),
 			Y:      figure.Share("Predicted probability"),
 			Panels: []figure.Panel{{Marks: []figure.Mark{figure.Diagonal{}, points}}},
@@ -178,16 +191,13 @@ func (rs Results) Files(ctx context.Context) (outdir.Files, error) {
 		if err != nil {
 			return nil, err
 		}
+		files = plot.Streams()
 	}
 	for _, kind := range Kinds {
 		if kind == Structures && !slices.ContainsFunc(rs, Result.HasStructures) {
 			continue
 		}
-		var file bytes.Buffer
-		if err := rs.WriteCSV(&file, kind); err != nil {
-			return nil, err
-		}
-		files[string(kind)+".csv"] = file.Bytes()
+		files[string(kind)+".csv"] = func(out io.Writer) error { return rs.WriteCSV(out, kind) }
 	}
 	return files, ctx.Err()
 }

@@ -5,8 +5,10 @@ package outdir
 import (
 	"bytes"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -18,30 +20,66 @@ import (
 // Files holds contents by slash-separated path within a folder.
 type Files map[string][]byte
 
+// Streams are like Files, but too large to hold. Each must write the same
+// whenever it is called.
+type Streams map[string]func(io.Writer) error
+
+// Streams returns a stream for each file.
+func (f Files) Streams() Streams {
+	streams := Streams{}
+	for name, contents := range f {
+		streams[name] = func(out io.Writer) error {
+			_, err := out.Write(contents)
+			return err
+		}
+	}
+	return streams
+}
+
 // Add writes files into dir. If one is already there with other contents, it
 // writes nothing; repeating a command is therefore harmless.
-func Add(dir string, files Files) error { return add("--out", dir, files) }
+func Add(dir string, files Files) error { return AddStreams(dir, files.Streams()) }
+
+// AddStreams is Add for streams.
+func AddStreams(dir string, streams Streams) error { return add("--out", dir, streams) }
 
 // AddFile is Add for one file, whose path some other flag gave.
 func AddFile(flag, path string, contents []byte) error {
-	return add(flag, filepath.Dir(path), Files{filepath.Base(path): contents})
+	return add(flag, filepath.Dir(path), Files{filepath.Base(path): contents}.Streams())
 }
 
-func add(flag, dir string, files Files) error {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+func add(flag, dir string, streams Streams) error {
+	missing := Streams{}
+	for _, name := range slices.Sorted(maps.Keys(streams)) {
 		path := filepath.Join(dir, name)
-		old, err := os.ReadFile(path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		switch same, err := holds(path, streams[name]); {
+		case errors.Is(err, fs.ErrNotExist):
+			missing[name] = streams[name]
+		case err != nil:
 			return fmt.Errorf("%w; choose another %s", err, flag)
-		}
-		if err == nil && !bytes.Equal(old, files[name]) {
+		case !same:
 			return fmt.Errorf("%s exists and holds something else; choose another %s, or delete it", path, flag)
 		}
 	}
-	for name := range files {
+	for name := range streams {
 		removePending(filepath.Join(dir, name))
 	}
-	return Replace(dir, files)
+	return missing.replace(dir)
+}
+
+// holds reports whether the file at path has just what a stream writes.
+func holds(path string, stream func(io.Writer) error) (bool, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	held, wanted := sha256.New(), sha256.New()
+	if _, err := io.Copy(held, file); err != nil {
+		return false, err
+	}
+	err = stream(wanted)
+	return bytes.Equal(held.Sum(nil), wanted.Sum(nil)), err
 }
 
 // removePending clears away what a killed process had written of a file.
@@ -57,13 +95,15 @@ func removePending(path string) {
 }
 
 // Replace writes files into dir, over any of the same names.
-func Replace(dir string, files Files) error {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+func Replace(dir string, files Files) error { return files.Streams().replace(dir) }
+
+func (s Streams) replace(dir string) error {
+	for _, name := range slices.Sorted(maps.Keys(s)) {
 		file, err := Create(filepath.Join(dir, name))
 		if err != nil {
 			return err
 		}
-		if _, err = file.Write(files[name]); err == nil {
+		if err = s[name](file); err == nil {
 			err = file.Commit()
 		}
 		if err != nil {

@@ -1,6 +1,8 @@
 package outdir
 
 import (
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -56,5 +58,16 @@ func TestAddClearsWhatAKillLeft(t *testing.T) {
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 2 {
 		t.Errorf("the folder has %v", entries)
+	}
+}
+
+func TestStreamThatFailsLeavesNoFile(t *testing.T) {
+	dir := t.TempDir()
+	err := AddStreams(dir, Streams{"a.csv": func(out io.Writer) error {
+		_, _ = io.WriteString(out, "half")
+		return io.ErrUnexpectedEOF
+	}})
+	if entries, _ := os.ReadDir(dir); !errors.Is(err, io.ErrUnexpectedEOF) || len(entries) != 0 {
+		t.Errorf("got %v, and the folder has %v", err, entries)
 	}
 }
