@@ -178,21 +178,22 @@ const abbreviated = "\t\t\tOnset\tNoCoda\n\t\t\tOns\tNC\nx\ty\t1\t1\t0\n\tz\t1\t
 
 func TestReadWeights(t *testing.T) {
 	tableaux := parse(t, abbreviated)
-	for _, file := range []string{
-		"constraint,weight\nNoCoda,2.5\nOnset,-1\n",
-		"Ons\t-1\nNC\t2,5\n",
-		"file,constraint,weight\nother,Onset,-1\nother,NoCoda,2.5\n",
-		"file,constraint,weight\nother,Max,7\nmine,Onset,-1\nmine,NoCoda,2.5\n",
+	for file, fit := range map[string]string{
+		"constraint,weight\nNoCoda,2.5\nOnset,-1\n":                             "mine",
+		"Ons\t-1\nNC\t2,5\n":                                                    "",
+		"file,constraint,weight\nother,Onset,-1\nother,NoCoda,2.5\n":            "",
+		"file,constraint,weight\nother,Max,7\nmine,Onset,-1\nmine,NoCoda,2.5\n": "mine",
 	} {
-		if got, err := tableaux.ReadWeights("w", strings.NewReader(file), "mine"); err != nil || !reflect.DeepEqual(got, []float64{-1, 2.5}) {
+		if got, err := tableaux.ReadWeights("w", strings.NewReader(file), fit); err != nil || !reflect.DeepEqual(got, []float64{-1, 2.5}) {
 			t.Errorf("%q: got %v, %v", file, got, err)
 		}
 	}
 	for file, want := range map[string]string{
-		"constraint,weight\nOnset,1\n":                   `no weight for constraint "NoCoda"`,
-		"constraint,weight\nOnset,1\nOns,2\n":            "line 3, column 1: constraint \"Ons\" is already on line 2",
-		"constraint,weight\nOnset,\nNoCoda,1\n":          "line 2, column 2: the cell is empty",
-		"file,constraint,weight\na,Onset,1\nb,Onset,2\n": "holds several fits",
+		"constraint,weight\nOnset,1\n":                    `no weight for constraint "NoCoda"`,
+		"constraint,weight\nOnset,1\nOns,2\n":             "line 3, column 1: constraint \"Ons\" is already on line 2",
+		"constraint,weight\nOnset,\nNoCoda,1\n":           "line 2, column 2: the cell is empty",
+		"file,constraint,weight\na,Onset,1\nb,Onset,2\n":  "holds several fits",
+		"file,constraint,weight\na,Onset,1\na,NoCoda,2\n": `holds no fit of "mine"`,
 		"Onset,1,2\n": "line 1, column 3: a row needs just",
 		"":            "has no rows",
 	} {

@@ -1,6 +1,7 @@
 package tableau
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -9,25 +10,19 @@ import (
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
+// ErrSeveralFits is wrapped by the error of a ReadWeights that needs a fit's name.
+var ErrSeveralFits = errors.New("several fits")
+
 // ReadWeights reads a table of constraint and weight that covers every
 // constraint, and calls it name in messages. If a column named file tells
-// several fits apart, the weights are those of the fit named.
+// fits apart, the weights are those of the fit named, or for "" of the only one.
 func (t *Tableaux) ReadWeights(name string, in io.Reader, fit string) ([]float64, error) {
 	table, err := readConstraintTable(name, in, "weight")
 	if err != nil {
 		return nil, err
 	}
-	if table.file >= 0 {
-		var fits []string
-		for _, row := range table.rows {
-			fits = append(fits, row.Cell(table.file))
-		}
-		if fits = slices.Compact(fits); len(fits) > 1 {
-			if !slices.Contains(fits, fit) {
-				return nil, fmt.Errorf("%s holds several fits, and none of %q; name one with --weights-of: %s", name, fit, spell.Hint(fit, fits))
-			}
-			table.rows = slices.DeleteFunc(table.rows, func(row *tabular.Row) bool { return row.Cell(table.file) != fit })
-		}
+	if err := table.keepFit(fit); err != nil {
+		return nil, fmt.Errorf("%s holds %w", name, err)
 	}
 	rows, err := t.match(table)
 	if err != nil {
@@ -80,6 +75,26 @@ type constraintTable struct {
 	rows    []*tabular.Row
 	columns []int // the constraint's, then the numbers'
 	file    int
+}
+
+// keepFit drops the rows of other fits. Its error says what the table holds.
+func (t *constraintTable) keepFit(fit string) error {
+	if t.file < 0 {
+		return nil
+	}
+	var fits []string
+	for _, row := range t.rows {
+		fits = append(fits, row.Cell(t.file))
+	}
+	switch fits = slices.Compact(fits); {
+	case slices.Contains(fits, fit):
+		t.rows = slices.DeleteFunc(t.rows, func(row *tabular.Row) bool { return row.Cell(t.file) != fit })
+	case len(fits) > 1:
+		return fmt.Errorf("%w, and none of %q; name one with --weights-of: %s", ErrSeveralFits, fit, spell.Hint(fit, fits))
+	case fit != "":
+		return fmt.Errorf("no fit of %q; leave out --weights-of to use its only one, of %q", fit, fits[0])
+	}
+	return nil
 }
 
 // readConstraintTable takes the columns by name or, with no header, in order.

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -40,7 +40,10 @@ weights are a table of constraint and weight, or the weights.csv of a fit.`,
 		if err != nil {
 			return err
 		}
-		weights, err := t.ReadWeights(inputName(*weightsPath), bytes.NewReader(file), cmp.Or(*weightsOf, paths[0]))
+		weights, err := t.ReadWeights(inputName(*weightsPath), bytes.NewReader(file), *weightsOf)
+		if *weightsOf == "" && errors.Is(err, tableau.ErrSeveralFits) {
+			weights, err = t.ReadWeights(inputName(*weightsPath), bytes.NewReader(file), paths[0])
+		}
 		if err != nil {
 			return err
 		}
