@@ -10,6 +10,7 @@ import (
 	"github.com/paramlearn/paramlearn/corpus"
 	"github.com/paramlearn/paramlearn/internal/lookup"
 	"github.com/paramlearn/paramlearn/internal/outdir"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -69,8 +70,8 @@ func (f *corpusFlags) report(cmd *cobra.Command, name string, sys *system.System
 	}
 	if len(c.Unmatched) > 0 {
 		matched, unmatched := c.Tokens()
-		fmt.Fprintf(out, "%s: no grammar generates %s: %s of the types and %s of the tokens.\n", name, counted(len(c.Unmatched), "row"),
-			percent(float64(c.UnmatchedTypes)/float64(c.UnmatchedTypes+len(c.Data))), percent(unmatched/(matched+unmatched)))
+		fmt.Fprintf(out, "%s: no grammar generates %s: %s of the types and %s of the tokens.\n", name, prose.Counted(len(c.Unmatched), "row"),
+			prose.Percent(float64(c.UnmatchedTypes)/float64(c.UnmatchedTypes+len(c.Data))), prose.Percent(unmatched/(matched+unmatched)))
 		fmt.Fprintln(out, "Learners do not hear such rows, and accuracy and coverage leave them out.")
 	}
 	for _, row := range c.Unmatched[:min(len(c.Unmatched), shown)] {

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strconv"
 
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/results"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
@@ -40,9 +41,9 @@ func (st *study) printCost() error {
 time: about %s on %s (%s of one core)
 disk: about %s of tables with --out, and up to %s until they are whole
 These are estimates from a short sample, and leave out the report.
-`, st.whatIsRun(), counted(p.Total(), "run"), counted(len(p.Conditions), "condition"), counted(len(p.Learners), "learner"),
-		counted(max(1, len(p.Targets)), "target"), amount(float64(p.Runs)),
-		duration(seconds), counted(cores, "core"), duration(cost.Working+cost.Writing), size(cost.Tables), size(cost.Tables+cost.Journals))
+`, st.whatIsRun(), prose.Counted(p.Total(), "run"), prose.Counted(len(p.Conditions), "condition"), prose.Counted(len(p.Learners), "learner"),
+		prose.Counted(max(1, len(p.Targets)), "target"), prose.Count(p.Runs),
+		duration(seconds), prose.Counted(cores, "core"), duration(cost.Working+cost.Writing), size(cost.Tables), size(cost.Tables+cost.Journals))
 	return err
 }
 

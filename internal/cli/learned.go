@@ -9,6 +9,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/analysis"
 	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -40,12 +41,12 @@ func (st *study) writeLearned(out io.Writer, summary *experiment.Summary) tabula
 				tabular.Number(covered.Types), tabular.Number(covered.Tokens),
 			}, name[1:]...))
 			if rank < most {
-				show(tabular.Text(named(sys, g)), tabular.Int(runs), tabular.Text(percent(covered.Types)), tabular.Text(percent(covered.Tokens)))
+				show(tabular.Text(named(sys, g)), tabular.Int(runs), tabular.Text(prose.Percent(covered.Types)), tabular.Text(prose.Percent(covered.Tokens)))
 				rest -= runs
 			}
 		}
 		if rest > 0 {
-			show(tabular.Text(counted(len(t.Learned)-most, "other")), tabular.Int(rest))
+			show(tabular.Text(prose.Counted(len(t.Learned)-most, "other")), tabular.Int(rest))
 		}
 	}
 	fmt.Fprint(out, "\n", learnedHeading, "\n")
@@ -54,7 +55,7 @@ func (st *study) writeLearned(out io.Writer, summary *experiment.Summary) tabula
 		fmt.Fprintf(out, "\nThe best coverage is not known: %v\n", err)
 	} else {
 		fmt.Fprintf(out, "\nThe best that any grammar covers is %s of the types (%s) and %s of the tokens (%s).\n",
-			percent(ofTypes.Types), sys.Label(ofTypes.Grammar), percent(ofTokens.Tokens), sys.Label(ofTokens.Grammar))
+			prose.Percent(ofTypes.Types), sys.Label(ofTypes.Grammar), prose.Percent(ofTokens.Tokens), sys.Label(ofTokens.Grammar))
 	}
 	return all
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
@@ -60,8 +61,8 @@ func (c choiceFlag[T]) Type() string {
 }
 
 func (c choiceFlag[T]) Set(word string) error {
-	if last := len(c.words) - 1; !slices.Contains(c.words, word) {
-		return errors.New("choose " + strings.Join(c.words[:last], ", ") + " or " + c.words[last])
+	if !slices.Contains(c.words, word) {
+		return errors.New("choose " + prose.Or(c.words))
 	}
 	*c.value = T(word)
 	return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
@@ -15,10 +16,10 @@ import (
 func (st *study) printSteps() error {
 	p := st.Plan
 	if len(p.Targets) > 1 {
-		st.say("This is the first of %s; choose another with --target.", counted(len(p.Targets), "target"))
+		st.say("This is the first of %s; choose another with --target.", prose.Counted(len(p.Targets), "target"))
 	}
 	if len(p.Conditions) > 1 {
-		st.say("This is the first of %s; choose another with flags.", counted(len(p.Conditions), "condition"))
+		st.say("This is the first of %s; choose another with flags.", prose.Counted(len(p.Conditions), "condition"))
 	}
 	if st.format() == formatCSV {
 		return st.printStepsCSV()

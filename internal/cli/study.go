@@ -20,6 +20,7 @@ import (
 	"github.com/paramlearn/paramlearn/corpus"
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/outdir"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/report"
 	"github.com/paramlearn/paramlearn/internal/results"
 	"github.com/paramlearn/paramlearn/internal/settings"
@@ -81,7 +82,7 @@ func (st *study) plan(sys *system.System) (err error) {
 		if len(silent) > shown {
 			labels = append(labels, "…")
 		}
-		st.say("Left out %s with no data that can be heard: %s", counted(len(silent), "target"), strings.Join(labels, ", "))
+		st.say("Left out %s with no data that can be heard: %s", prose.Counted(len(silent), "target"), strings.Join(labels, ", "))
 	}
 	return err
 }

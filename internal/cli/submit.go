@@ -156,7 +156,7 @@ func (f *submitFlags) queue(st *study, folder *results.Folder, s slurm.Submissio
 	err := s.Submit(ctx, f.wait, func(what, id string) {
 		switch {
 		case what == "shards":
-			st.say("Job %s runs %d of the %s.", id, len(s.Shards), counted(s.Total, "shard"))
+			st.say("Job %s runs %d of the %s.", id, len(s.Shards), prose.Counted(s.Total, "shard"))
 		case !f.wait:
 			st.say("Job %s will merge them. Follow them with squeue, or in %s", id, logs)
 		}

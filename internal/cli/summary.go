@@ -2,14 +2,15 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/outdir"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/results"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
@@ -32,7 +33,7 @@ func (st *study) describe(summary *experiment.Summary) outdir.Files {
 	}
 	if impossible > 0 {
 		st.say("Learners ignored %s that they found impossible; runs.csv counts them by run, and a learner's setting noise allows for them.",
-			counted(impossible, "datum"))
+			prose.Counted(impossible, "datum"))
 	}
 	return files
 }
@@ -76,7 +77,7 @@ func (st *study) writeSummary(out io.Writer, summary *experiment.Summary) {
 		{"converged at", func(t *tally) string { return median(t.MedianConvergedAt()) }},
 	}
 	for outcome := range system.Other + 1 {
-		endings = append(endings, measure{outcome.String(), func(t *tally) string { return amount(float64(t.Outcomes[outcome])) }})
+		endings = append(endings, measure{outcome.String(), func(t *tally) string { return prose.Count(t.Outcomes[outcome]) }})
 	}
 	tables := [][]measure{shares, endings}
 	if len(p.Targets) == 0 {
@@ -133,12 +134,12 @@ func (st *study) whatIsRun() string {
 	lengths := s.List(length + "s")
 	long := strings.Join(lengths, " or ") + " " + length + "s"
 	if len(lengths) == 1 {
-		long = counted(s.Int(length+"s"), length)
+		long = prose.Counted(s.Int(length+"s"), length)
 	}
-	on := "each of " + counted(len(p.Targets), "target")
+	on := "each of " + prose.Counted(len(p.Targets), "target")
 	switch len(p.Targets) {
 	case 0:
-		on = "a corpus of " + counted(len(p.Corpus.Data), "distinct datum")
+		on = "a corpus of " + prose.Counted(len(p.Corpus.Data), "distinct datum")
 	case 1:
 		on = "the target " + p.System.Label(p.Targets[0])
 	}
@@ -154,7 +155,7 @@ func (st *study) whatIsRun() string {
 	if p.Corpus != nil && len(p.Targets) > 0 {
 		details = append(details, "data from a corpus")
 	}
-	return tabular.Printable(fmt.Sprintf("%s (%s): %s of %s on %s.", st.name, counted(len(p.System.Parameters()), "parameter"), counted(p.Runs, "run"), long, on)) +
+	return tabular.Printable(fmt.Sprintf("%s (%s): %s of %s on %s.", st.name, prose.Counted(len(p.System.Parameters()), "parameter"), prose.Counted(p.Runs, "run"), long, on)) +
 		"\n" + tabular.Printable("Settings: "+strings.Join(details, ", ")+".")
 }
 
@@ -182,7 +183,7 @@ func (st *study) key() string {
 			fmt.Fprintf(&key, "%-11s %s\n", line.name, line.remark)
 		}
 	}
-	return key.String() + fmt.Sprintf("Shares are of %s a row, with 95%% intervals in brackets.\n", counted(p.Runs*max(1, len(p.Targets)), "run"))
+	return key.String() + fmt.Sprintf("Shares are of %s a row, with 95%% intervals in brackets.\n", prose.Counted(p.Runs*max(1, len(p.Targets)), "run"))
 }
 
 func interval(s experiment.Share) string {
@@ -197,16 +198,6 @@ func tenths(share float64) string {
 	return fmt.Sprintf("%.1f", min(max(100*share, .1), 99.9))
 }
 
-func mean(x float64) string {
-	if math.IsNaN(x) {
-		return "-"
-	}
-	return fmt.Sprintf("%.3f", x)
-}
+func mean(x float64) string { return cmp.Or(prose.Share(x), "-") }
 
-func median(update float64) string {
-	if math.IsNaN(update) {
-		return "-"
-	}
-	return amount(update)
-}
+func median(update float64) string { return cmp.Or(prose.Count(update), "-") }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/analysis"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -37,9 +38,9 @@ func writeSurvey(out io.Writer, report *analysis.Report) error {
 	}
 	inputs := "inputs hidden"
 	if !sys.InputsHidden() {
-		inputs = counted(len(sys.Inputs()), "input")
+		inputs = prose.Counted(len(sys.Inputs()), "input")
 	}
-	fmt.Fprintf(s.out, "%s, %s, %s, %s\n", counted(len(sys.Parameters()), "parameter"), counted(s.legal, "legal grammar"), counted(sys.Len(), "datum"), inputs)
+	fmt.Fprintf(s.out, "%s, %s, %s, %s\n", prose.Counted(len(sys.Parameters()), "parameter"), prose.Counted(s.legal, "legal grammar"), prose.Counted(sys.Len(), "datum"), inputs)
 	for _, section := range []func(){s.ambiguity, s.gaps, s.languages, s.triggers, s.targets, s.smoothness, s.traps, s.coverage} {
 		section()
 	}
@@ -75,7 +76,7 @@ func (s survey) table(rows [][]tabular.Cell, header ...string) {
 func (s survey) someRows(rows [][]tabular.Cell, file string, header ...string) {
 	s.table(rows[:min(len(rows), surveyRows)], header...)
 	if more := len(rows) - surveyRows; more > 0 {
-		s.say("and %s more; --out writes them to %s", amount(float64(more)), file)
+		s.say("and %s more; --out writes them to %s", prose.Count(more), file)
 	}
 }
 
@@ -95,7 +96,7 @@ func some(items []string, count float64) string {
 	case count == 0:
 		return "none"
 	case more > 0:
-		return strings.Join(items, ", ") + " and " + amount(more) + " more"
+		return strings.Join(items, ", ") + " and " + prose.Count(more) + " more"
 	}
 	return strings.Join(items, ", ")
 }
@@ -140,8 +141,8 @@ func (s survey) ambiguity() {
 	}
 	slices.Sort(grammars)
 	s.heading("Ambiguity")
-	s.say("Grammars that have a datum: from %s to %s, median %s.", amount(grammars[0]), amount(grammars[len(grammars)-1]), amount(grammars[(len(grammars)-1)/2]))
-	s.say("Data of a single grammar: %s. Data that force no parameter: %s.", amount(single), amount(unforcing))
+	s.say("Grammars that have a datum: from %s to %s, median %s.", prose.Count(grammars[0]), prose.Count(grammars[len(grammars)-1]), prose.Count(grammars[(len(grammars)-1)/2]))
+	s.say("Data of a single grammar: %s. Data that force no parameter: %s.", prose.Count(single), prose.Count(unforcing))
 	s.say("The data by what they show of each parameter:")
 	var rows [][]tabular.Cell
 	for i, kind := range kinds {

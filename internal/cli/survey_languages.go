@@ -7,6 +7,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/analysis"
 	"github.com/paramlearn/paramlearn/internal/lookup"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -30,17 +31,17 @@ func (s survey) languages() {
 	}
 	bySize := func(a, b *analysis.Language) int { return a.Size - b.Size }
 	s.heading("Languages")
-	s.say("%s, of %s to %s data.", counted(distinct, "distinct language"),
-		amount(float64(slices.MinFunc(s.Languages, bySize).Size)), amount(float64(slices.MaxFunc(s.Languages, bySize).Size)))
+	s.say("%s, of %s to %s data.", prose.Counted(distinct, "distinct language"),
+		prose.Count(slices.MinFunc(s.Languages, bySize).Size), prose.Count(slices.MaxFunc(s.Languages, bySize).Size))
 	s.say("Classes of equivalent grammars: %s.", some(classes[:min(len(classes), 4)], float64(len(classes))))
 	if pairs == 0 {
 		s.say("No language is a proper subset of another.")
 		return
 	}
-	s.say("Pairs of grammars in a proper subset relation: %s. Grammars with a superset: %s.", amount(pairs), amount(subsets))
+	s.say("Pairs of grammars in a proper subset relation: %s. Grammars with a superset: %s.", prose.Count(pairs), prose.Count(subsets))
 	if invisible > 0 {
 		s.say("In %s of the pairs the superset only expresses more inputs. With inputs shown it is invisible: no datum favours the subset, "+
-			"even under likelihood=generate. Try --inputs hidden, where sizes are those of whole languages.", amount(invisible))
+			"even under likelihood=generate. Try --inputs hidden, where sizes are those of whole languages.", prose.Count(invisible))
 	}
 }
 
@@ -50,8 +51,8 @@ func (s survey) triggers() {
 	}
 	s.heading("Unambiguous triggers")
 	all := system.Grammar(1)<<len(s.System.Parameters()) - 1
-	s.say("Of %s, %s have a trigger for every parameter that their language determines.", counted(len(s.Targets), "grammar"),
-		amount(s.targetsWhere(func(l *analysis.Language) bool { return l.Untriggered() == l.Undetermined }).Count))
+	s.say("Of %s, %s have a trigger for every parameter that their language determines.", prose.Counted(len(s.Targets), "grammar"),
+		prose.Count(s.targetsWhere(func(l *analysis.Language) bool { return l.Untriggered() == l.Undetermined }).Count))
 	s.say("With no trigger at all: %s.", s.grammars(s.targetsWhere(func(l *analysis.Language) bool { return l.Untriggered() == all })))
 	s.say("The grammars by whether their language has a trigger, determines the value only by several data together, or leaves it undetermined:")
 	var rows [][]tabular.Cell
@@ -94,9 +95,9 @@ func (s survey) targets() {
 func (s survey) target(l *analysis.Language) {
 	s.heading("Target " + s.label(l.Grammar))
 	if l.Gaps > 0 {
-		s.say("%s, and no output for %s.", counted(l.Size, "datum"), counted(l.Gaps, "input"))
+		s.say("%s, and no output for %s.", prose.Counted(l.Size, "datum"), prose.Counted(l.Gaps, "input"))
 	} else {
-		s.say("%s.", counted(l.Size, "datum"))
+		s.say("%s.", prose.Counted(l.Size, "datum"))
 	}
 	s.say("Equivalent: %s.", s.grammars(l.Others()))
 	s.say("Supersets: %s.", s.grammars(l.Supersets))
@@ -129,7 +130,7 @@ func (s survey) smoothness() {
 			maxima, peaks, rough = maxima+float64(l.Maxima), peaks+l.Peaks.Count, rough+float64(min(l.Maxima, 1))
 		}
 		s.say("Local maxima, which lack some of a target's data yet have no neighbour with more: %s, for %s of %s. Of those, strict peaks: %s.",
-			amount(maxima), amount(rough), counted(len(s.Landscapes), "target"), amount(peaks))
+			prose.Count(maxima), prose.Count(rough), prose.Counted(len(s.Landscapes), "target"), prose.Count(peaks))
 	}
 	s.say("The mean share of a target's data that a grammar has, by how many parameters they differ in:")
 	var rows [][]tabular.Cell
@@ -154,9 +155,9 @@ func (s survey) traps() {
 		s.say("It reaches every target from every source.")
 	} else {
 		s.say("It can fail from %s of %s of a source and a target: always from %s, and sometimes from %s. To end in a superset is to fail.",
-			amount(always+sometimes), counted(s.legal*float64(len(s.Chains)), "pair"), amount(always), amount(sometimes))
+			prose.Count(always+sometimes), prose.Counted(s.legal*float64(len(s.Chains)), "pair"), prose.Count(always), prose.Count(sometimes))
 	}
-	s.say("From a random source it succeeds %s of the time. By target, the hardest first, with the mean updates to succeed:", percent(1-failure/float64(len(s.Chains))))
+	s.say("From a random source it succeeds %s of the time. By target, the hardest first, with the mean updates to succeed:", prose.Percent(1-failure/float64(len(s.Chains))))
 	var rows [][]tabular.Cell
 	for _, c := range slices.SortedStableFunc(slices.Values(s.Chains), func(a, b analysis.Chain) int { return cmp.Compare(b.Failure, a.Failure) }) {
 		rows = append(rows, []tabular.Cell{tabular.Text(s.label(c.Target)), tabular.Number(c.Failure), tabular.Number(c.Updates)})
@@ -186,10 +187,10 @@ func (s survey) coverage() {
 	}
 	tokens, _ := s.Corpus.Tokens()
 	s.heading("Coverage of the corpus")
-	s.say("The system generates %s and %s of it.", counted(len(s.Corpus.Data), "type"), counted(tokens, "token"))
+	s.say("The system generates %s and %s of it.", prose.Counted(len(s.Corpus.Data), "type"), prose.Counted(tokens, "token"))
 	if s.Best != nil {
-		s.say("No grammar covers more types than %s: %s.", s.label(s.Best[0].Grammar), percent(s.Best[0].Types))
-		s.say("No grammar covers more tokens than %s: %s.", s.label(s.Best[1].Grammar), percent(s.Best[1].Tokens))
+		s.say("No grammar covers more types than %s: %s.", s.label(s.Best[0].Grammar), prose.Percent(s.Best[0].Types))
+		s.say("No grammar covers more tokens than %s: %s.", s.label(s.Best[1].Grammar), prose.Percent(s.Best[1].Tokens))
 	}
 	var rows [][]tabular.Cell
 	for _, l := range slices.SortedStableFunc(slices.Values(s.Targets), func(a, b *analysis.Language) int {

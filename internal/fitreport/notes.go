@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/tableau"
 )
@@ -25,7 +26,7 @@ func (rs Results) Notes() []string {
 		if len(files) == 1 {
 			notes = append(notes, files[0]+": "+first)
 		} else if files != nil {
-			notes = append(notes, fmt.Sprintf("%s (and %s): %s", files[0], count(len(files)-1, "other file"), first))
+			notes = append(notes, fmt.Sprintf("%s (and %s): %s", files[0], prose.Counted(len(files)-1, "other file"), first))
 		}
 	}
 	return notes

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/tableau"
 )
@@ -46,14 +47,14 @@ func (o *overview) many(rs Results) {
 	}
 	o.line("")
 	if categorical > 0 {
-		o.line("Learned %d of %s.", learned, count(categorical, "categorical file"))
+		o.line("Learned %d of %s.", learned, prose.Counted(categorical, "categorical file"))
 	}
 	o.line("For the weights, add --show weights or --out DIR.")
 }
 
 func (o *overview) one(r Result) {
 	outcomes := slices.Collect(r.outcomes)
-	o.line("%s: %s, %s, total frequency %v\n", tabular.Printable(r.File), count(len(r.Inputs), "input"), count(len(outcomes), "output"), tabular.Number(r.Observations))
+	o.line("%s: %s, %s, total frequency %v\n", tabular.Printable(r.File), prose.Counted(len(r.Inputs), "input"), prose.Counted(len(outcomes), "output"), tabular.Number(r.Observations))
 	o.table(Results{r}.Table(Weights))
 	o.predictions(outcomes)
 	if r.HasStructures() {
@@ -142,7 +143,7 @@ func (o *overview) search(r Result) {
 	if r.Starts > 1 {
 		o.line("%d of %d starts reached this fit.", r.Reached, r.Starts)
 	}
-	switch iterations := count(r.Iterations, "iteration"); r.Stop {
+	switch iterations := prose.Counted(r.Iterations, "iteration"); r.Stop {
 	case tableau.StopGradient:
 		o.line("Converged after %s: the gradient is zero.", iterations)
 	case tableau.StopPrecision:
@@ -150,17 +151,10 @@ func (o *overview) search(r Result) {
 	case tableau.StopLimit:
 		o.line("Stopped at the limit of %s, before converging.", iterations)
 	case tableau.StopUpdates:
-		o.line("Stopped after %s.", count(r.Iterations, "update"))
+		o.line("Stopped after %s.", prose.Counted(r.Iterations, "update"))
 	}
 }
 
 func (r Result) hasPrior() bool {
 	return r.Options != nil && (r.Options.Prior.Gaussians != nil || r.Options.Prior.L1 > 0)
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -1,4 +1,4 @@
-// Package prose writes numbers for people to read, and commands for them to paste.
+// Package prose writes numbers and lists for people to read, and commands for them to paste.
 package prose
 
 import (
@@ -13,6 +13,17 @@ func Share(x float64) string {
 		return ""
 	}
 	return strconv.FormatFloat(x, 'f', 3, 64)
+}
+
+// Percent writes a share, and never rounds it to all or to nothing.
+func Percent(share float64) string {
+	switch {
+	case share > 0 && share < .0005:
+		return "under 0.1%"
+	case share < 1 && share >= .9995:
+		return "over 99.9%"
+	}
+	return strings.TrimSuffix(strconv.FormatFloat(100*share, 'f', 1, 64), ".0") + "%"
 }
 
 // Count writes the nearest whole number with thousands marks, and nothing for
@@ -41,4 +52,10 @@ func Counted[N int | float64](n N, thing string) string {
 		thing += "s"
 	}
 	return Count(n) + " " + thing
+}
+
+// Or lists two or more choices, as in "a, b or c".
+func Or(words []string) string {
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " or " + words[last]
 }

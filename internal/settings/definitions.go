@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 // A Kind is the shape of a setting's value.
@@ -180,8 +181,8 @@ func whole(least, most int64, words ...string) func(string) (string, error) {
 
 func oneOf(words ...string) func(string) (string, error) {
 	return func(text string) (string, error) {
-		if last := len(words) - 1; !slices.Contains(words, text) {
-			return "", fmt.Errorf("must be %s or %s", strings.Join(words[:last], ", "), words[last])
+		if !slices.Contains(words, text) {
+			return "", errors.New("must be " + prose.Or(words))
 		}
 		return text, nil
 	}
