@@ -37,15 +37,11 @@ The input may be left out where only one has the output.`,
 	input := cmd.Flags().String("input", "", "the datum's `input`, as 'paramlearn table' writes it")
 	output := cmd.Flags().String("output", "", "the datum's `output`")
 	belief := cmd.Flags().String("belief", ".5", "the `probabilities` of 1: one for all, P,P,… in order, or name=P,… with the rest at .5")
-	likelihood := cmd.Flags().String("likelihood", "generate", "whether a grammar's outputs for an input share its probability, or each gets 1: `generate|parse`")
+	var likelihood string
+	addChoiceFlag(cmd, &likelihood, "likelihood", "generate", "whether a grammar's outputs for an input share its probability, or each gets 1", "generate", "parse")
 	noise := cmd.Flags().Float64("noise", 0, "the `share` of data that the learner puts down to noise")
 	_ = cmd.MarkFlagRequired("output") // fails only for a flag that is missing
-	_ = cmd.RegisterFlagCompletionFunc("likelihood", cobra.FixedCompletions([]string{"generate", "parse"}, cobra.ShellCompDirectiveNoFileComp))
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		mode, known := map[string]system.Mode{"generate": system.Generate, "parse": system.Parse}[*likelihood]
-		if !known {
-			return usage(fmt.Errorf("--likelihood cannot be %q; choose generate or parse", *likelihood))
-		}
 		if !(*noise >= 0 && *noise <= 1) {
 			return usage(fmt.Errorf("--noise cannot be %g; use a share from 0 to 1", *noise))
 		}
@@ -61,6 +57,7 @@ The input may be left out where only one has the output.`,
 		if err != nil {
 			return err
 		}
+		mode := map[string]system.Mode{"generate": system.Generate, "parse": system.Parse}[likelihood]
 		e, err := analysis.Explain(sys, d, product, mode, *noise)
 		if err != nil {
 			return err

@@ -114,9 +114,8 @@ func cross[T any](things []T, texts []string, extend func(T, string) T) (crossed
 }
 
 func isLearnerSetting(name string) bool {
-	return slices.ContainsFunc(learn.Builtins(), func(d learn.Description) bool {
-		return slices.ContainsFunc(d.Settings, func(setting string) bool { return strings.HasPrefix(setting, name+"=") })
-	})
+	learner, _ := OfLearner(name)
+	return learner != ""
 }
 
 // OfLearner returns a learner that has a setting, and its default as name=value.
