@@ -63,10 +63,9 @@ func isThere(path string) bool {
 //	text            checks that it quotes what the fence directly before it printed
 //	bash            checks only the flags and files of its calls of paramlearn
 func TestDocsCommandsWork(t *testing.T) {
-	cache := t.TempDir()
 	eachPage(t, func(t *testing.T, _ string, p page) {
 		t.Parallel()
-		s := newScratch(t, cache)
+		s := newScratch(t)
 		for _, f := range p.fences {
 			if !t.Run(fmt.Sprint("line ", f.line), func(t *testing.T) { s.follow(t, f) }) {
 				return // later fences build on this one
@@ -124,12 +123,13 @@ var pythonWithPandas = sync.OnceValue(func() string {
 // TestHelpExamplesWork runs each command's examples in order. It only parses
 // those that need a file of the user's, or a folder made from one.
 func TestHelpExamplesWork(t *testing.T) {
+	t.Parallel()
 	section := func(help, heading string) []string {
 		_, rest, _ := strings.Cut(help, "\n"+heading+":\n")
 		lines, _, _ := strings.Cut(rest, "\n\n")
 		return slices.Collect(strings.Lines(lines))
 	}
-	cache, commands := t.TempDir(), []string{"paramlearn"}
+	commands := []string{"paramlearn"}
 	for _, line := range section(succeed(t, "--help"), "Available Commands") {
 		if name := strings.Fields(line)[0]; name != "help" && name != "completion" {
 			commands = append(commands, "paramlearn "+name)
@@ -142,7 +142,7 @@ func TestHelpExamplesWork(t *testing.T) {
 	for _, name := range commands {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := newScratch(t, cache)
+			s := newScratch(t)
 			examples := section(s.shell(t, name+" --help"), "Examples")
 			if len(examples) == 0 {
 				t.Error("its help has no examples")

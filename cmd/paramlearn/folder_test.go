@@ -72,6 +72,7 @@ func sameFiles(t testing.TB, got, want map[string][]byte) {
 // TestFormat1 opens a folder that the first version wrote. Never write it anew:
 // a later format gets a fixture of its own.
 func TestFormat1(t *testing.T) {
+	t.Parallel()
 	old, fresh := filepath.Join(t.TempDir(), "old"), filepath.Join(t.TempDir(), "fresh")
 	if err := os.CopyFS(old, os.DirFS("testdata/format1")); err != nil {
 		t.Fatal(err)
@@ -120,6 +121,7 @@ func nearlyEqual(a, b string) bool {
 // TestAuthorsFile follows EDL on the 6-parameter file of Prickett et al. The
 // means are those of a separate, exact implementation over five runs.
 func TestAuthorsFile(t *testing.T) {
+	t.Parallel()
 	files, _ := filepath.Glob(filepath.Join(os.Getenv("PARAMLEARN_REAL_DATA"), "umass", "*Training Data.txt"))
 	if len(files) == 0 {
 		t.Skip("PARAMLEARN_REAL_DATA does not name a folder with the authors' file")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,17 +13,33 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"paramlearn": main})
+	testscript.Main(withCache{m}, map[string]func(){"paramlearn": main})
+}
+
+// cache is a folder of compiled systems, so that the tests compile each large one only once.
+var cache string
+
+// withCache makes the cache for the tests, and not for the commands that they start.
+type withCache struct{ *testing.M }
+
+func (m withCache) Run() int {
+	var err error
+	if cache, err = os.MkdirTemp("", "paramlearn-cache"); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(cache) //nolint:errcheck // it is a temporary folder
+	return m.M.Run()
 }
 
 // TestScripts drives the command as users do. Scripts find the checkout at
 // $REPO and, under the condition [realdata], published files at $REAL_DATA.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	repo, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	realData, cache := os.Getenv("PARAMLEARN_REAL_DATA"), t.TempDir()
+	realData := os.Getenv("PARAMLEARN_REAL_DATA")
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {

@@ -64,6 +64,7 @@ func TestKilledAtRandomMoments(t *testing.T) {
 
 // A limit on the size of files fails a write part-way, as a full disk does.
 func TestFullDisk(t *testing.T) {
+	t.Parallel()
 	unbroken, dir := t.TempDir(), t.TempDir()
 	succeed(t, study(unbroken, "--no-report")...)
 	want := filesIn(t, unbroken)
@@ -83,6 +84,7 @@ func TestFullDisk(t *testing.T) {
 }
 
 func TestShardsStartedAtOnce(t *testing.T) {
+	t.Parallel()
 	const shards = 7
 	unbroken, dir := t.TempDir(), filepath.Join(t.TempDir(), "new")
 	succeed(t, study(unbroken, "--no-report")...)
@@ -119,6 +121,7 @@ func exists(names ...string) func() bool {
 }
 
 func TestSecondProcessIsRefused(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	endless := []string{"run", "cls3", "--updates", "1e11", "--jobs", "1", "--out", dir}
 	shard := slices.Concat(endless, []string{"--shard", "1/2"})

@@ -13,16 +13,16 @@ import (
 )
 
 // A scratch is a reader's folder, which starts with a copy of examples.
-type scratch struct{ dir, cache string }
+type scratch struct{ dir string }
 
-func newScratch(t *testing.T, cache string) scratch {
+func newScratch(t *testing.T) scratch {
 	if runtime.GOOS == "windows" {
 		t.Skip("the commands are written for a POSIX shell")
 	}
 	if testing.Short() {
 		t.Skip("runs every command in the manual")
 	}
-	s := scratch{t.TempDir(), cache}
+	s := scratch{t.TempDir()}
 	if err := os.CopyFS(filepath.Join(s.dir, "examples"), os.DirFS(repository+"/examples")); err != nil {
 		t.Fatal(err)
 	}
@@ -34,7 +34,7 @@ func (s scratch) run(t *testing.T, stdin, program string, args ...string) string
 	t.Helper()
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Stdin = s.dir, strings.NewReader(stdin)
-	cmd.Env = append(os.Environ(), "PARAMLEARN_CACHE="+s.cache, "GORACE=atexit_sleep_ms=0")
+	cmd.Env = append(os.Environ(), "PARAMLEARN_CACHE="+cache, "GORACE=atexit_sleep_ms=0")
 	printed, status := outcome(t, cmd)
 	if status != 0 {
 		t.Fatalf("%s %s\n%s\nexits with %d:\n%s", program, strings.Join(args, " "), stdin, status, printed)
