@@ -76,7 +76,7 @@ func (o *overview) predictions(outcomes []outcome) {
 		if math.IsNaN(outcomes[0].observed) {
 			which = "first"
 		}
-		o.line("The %d %s of %d outputs (--show predictions has all):", screenful, which, n)
+		o.line("The %d %s of %s (--show predictions has all):", screenful, which, prose.Counted(n, "output"))
 	}
 	header, _ := Predictions.layout()
 	table := tabular.Table{Header: header}
