@@ -112,7 +112,7 @@ func rateSetting(rate *float64, initial string, most float64) setting {
 func noiseSetting(noise *float64, initial string) setting {
 	return setting{"noise", initial, func(text string) (err error) {
 		if *noise, err = strconv.ParseFloat(text, 64); err != nil || !(*noise == 0 || *noise >= 1e-100 && *noise < 1) {
-			return errors.New("must be a number from 0 to below 1")
+			return errors.New("must be a number from 0 to below 1 (if not 0, at least 1e-100)")
 		}
 		return nil
 	}}

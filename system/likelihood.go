@@ -126,6 +126,9 @@ func (l *Likelihood) compile(d Datum) (c *diagram.Contrast, err error) {
 		legal := s.legality.around(b, support)
 		c = b.Contrast(b.Apply(diagram.Times, likelihood, legal), legal)
 	})
+	if err != nil && l.sizes == nil {
+		return nil, fmt.Errorf("the output %q depends on too many parameters: %w; use --inputs shown, or fewer constraints", s.Output(d), err)
+	}
 	if err != nil {
 		return nil, tooManySizes(err)
 	}

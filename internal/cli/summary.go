@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -142,6 +143,11 @@ func (st *study) whatIsRun() string {
 		on = "a corpus of " + prose.Counted(len(p.Corpus.Data), "distinct datum")
 	case 1:
 		on = "the target " + p.System.Label(p.Targets[0])
+		names := p.System.Names()
+		maps.DeleteFunc(names, func(_ string, g system.Grammar) bool { return g != p.Targets[0] })
+		if len(names) > 0 {
+			on += " (" + tabular.Printable(slices.Min(slices.Collect(maps.Keys(names)))) + ")"
+		}
 	}
 	var details []string
 	if !slices.ContainsFunc(p.Conditions, func(c experiment.Condition) bool { return p.OrderOf(c) != p.OrderOf(p.Conditions[0]) }) {

@@ -127,7 +127,8 @@ func (o *overview) structures(outcomes []outcome, anyObserved bool) {
 }
 
 func (o *overview) measures(r Result) {
-	o.line("\nLog likelihood %.4f, AIC %.2f, BIC %.2f.", r.LogLikelihood, r.AIC(), r.BIC())
+	rounded := math.Round(r.LogLikelihood*1e4)/1e4 + 0 // adding 0 turns −0 into 0
+	o.line("\nLog likelihood %.4f, AIC %.2f, BIC %.2f.", rounded, r.AIC(), r.BIC())
 	if r.hasPrior() {
 		o.line("Objective, with the prior, %.4f.", r.Objective)
 	}

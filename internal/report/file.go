@@ -30,7 +30,7 @@ type file struct {
 
 // read opens one of the folder's files for scan.
 func (r *results) read(ctx context.Context, name string, scan func(*file)) error {
-	reader, err := tabular.Open(filepath.Join(r.dir, name), nil)
+	reader, err := tabular.Open(filepath.Join(r.dir, name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%s has no %s; give the --out folder of a finished run, or finish this one with run or merge", r.dir, name)
 	} else if err != nil {

@@ -4,7 +4,7 @@
 // A [Reader] streams the rows of CSV, TSV, semicolon-separated and xlsx files,
 // gzipped or not. Cells come trimmed and empty rows are skipped:
 //
-//	r, err := tabular.Open(path, stdin)
+//	r, err := tabular.Open(path)
 //	defer r.Close()
 //	header, err := r.FindHeader(`a column "output"`, func(row *tabular.Row) bool { return row.Index("output") >= 0 })
 //	for r.Next() {
@@ -58,11 +58,8 @@ type Reader struct {
 	closers []io.Closer
 }
 
-// Open reads the file at path, or stdin if path is "-".
-func Open(path string, stdin io.Reader) (*Reader, error) {
-	if path == "-" && stdin != nil {
-		return NewReader("standard input", stdin)
-	}
+// Open reads the file at path.
+func Open(path string) (*Reader, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

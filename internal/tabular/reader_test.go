@@ -174,7 +174,7 @@ func TestMessagesNameThePlaceAndCause(t *testing.T) {
 }
 
 func TestHeaderlessAndRagged(t *testing.T) {
-	r, err := Open("-", strings.NewReader("***\n010\n---\n[a, b]\tS V\n\n[c]\tV S  \n"))
+	r, err := NewReader("standard input", strings.NewReader("***\n010\n---\n[a, b]\tS V\n\n[c]\tV S  \n"))
 	if err != nil {
 		t.Fatal(err)
 	}
