@@ -198,7 +198,7 @@ func (p *Plan) checkCondition(c Condition) error {
 		return badSetting("mix", "must have a share from 0 to 1", c.MixShare)
 	case !(c.Noise >= 0 && c.Noise <= 1):
 		return badSetting("noise", "must be a share from 0 to 1", c.Noise)
-	case c.MixShare > 0 && (!p.System.IsLegal(c.Mix) || !Audible(p.System, c.Mix)):
+	case c.MixShare > 0 && (!p.System.IsLegal(c.Mix) || !p.System.Audible(c.Mix)):
 		return &SettingError{"mix", fmt.Errorf("needs a legal grammar with data that can be heard, and %s is not one", p.System.Label(c.Mix))}
 	case !slices.Contains([]Order{"", Shuffle, Sample, Listed}, c.Order):
 		return &SettingError{"order", fmt.Errorf("must be shuffle, sample or listed, not %q", c.Order)}
@@ -209,12 +209,6 @@ func (p *Plan) checkCondition(c Condition) error {
 		return err
 	}
 	return nil
-}
-
-// Audible reports whether a legal grammar has any datum that can be heard, as
-// a target must.
-func Audible(sys *system.System, g system.Grammar) bool {
-	return sys.Speaks(g, func(d system.Datum) bool { return sys.Frequency(d) > 0 })
 }
 
 // weighted reports whether some data are heard more often than others.

@@ -54,7 +54,7 @@ func (l *nplLearner) Reset(random *rand.Rand) {
 }
 
 func (l *nplLearner) Learn(data []system.Datum) error {
-	l.arrived = 0
+	l.arrived = 0 // the belief may have changed since the last call
 	if l.Vectored() {
 		l.learnInVectors(data)
 		return nil
@@ -101,7 +101,7 @@ func (l *nplLearner) learnInVectors(data []system.Datum) {
 		if data = data[kernel.Run(&l.Trials, l.dice, l.belief.P, data):]; len(data) == 0 {
 			return
 		}
-		l.arrived = 0
+		l.arrived = 0 // the twin does not keep it
 		l.try(l.belief.Draw(l.random), data[0])
 		data = data[1:]
 	}

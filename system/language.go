@@ -131,10 +131,12 @@ func satisfy(b *diagram.Builder, demands []demand, known diagram.Cube) diagram.R
 	}
 }
 
-// Speaks reports whether a legal grammar has a datum that passes a test.
-func (s *System) Speaks(g Grammar, test func(Datum) bool) bool {
+// Audible reports whether a legal grammar has any datum that can be heard, as
+// a target must.
+func (s *System) Audible(g Grammar) bool {
+	heard := func(d Datum) bool { return s.Frequency(d) > 0 }
 	for set := range s.sets {
-		if s.inSet(g, set) && slices.ContainsFunc(s.sets[set].data, test) {
+		if s.inSet(g, set) && slices.ContainsFunc(s.sets[set].data, heard) {
 			return true
 		}
 	}

@@ -119,7 +119,7 @@ func (s Settings) addTargets(p *experiment.Plan) (silent []system.Grammar, err e
 
 func hasData(p *experiment.Plan, g system.Grammar) bool {
 	if p.Corpus == nil {
-		return experiment.Audible(p.System, g)
+		return p.System.Audible(g)
 	}
 	return slices.ContainsFunc(p.Corpus.Data, func(d system.Datum) bool { return p.System.Has(g, d) })
 }
