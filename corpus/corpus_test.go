@@ -82,6 +82,7 @@ var tables = []struct {
 		fault: `none of the rows: line 2 has "S O W", and the nearest datum is "S O V" for "plain"`},
 	{name: "no rows", text: "output,count\n", fault: "the corpus is empty"},
 	{name: "no header", text: "S O V,3\n", fault: "name its columns"},
+	{name: "another header", text: "Sentence,Freq\nS O V,3\n", fault: `Rename the column of sentences "output"`},
 	{name: "header and columns", text: "output\nS O V\n", columns: "output", fault: "do not name its columns"},
 	{name: "too few names", text: "S O V,3\n", columns: "output", fault: "line 1: the row has 2 cells, but"},
 	{name: "no output named", text: "S O V\n", columns: "text", fault: `no column is named "output"`},

@@ -47,7 +47,8 @@ func findLayout(table *tabular.Reader, options Options) (*layout, error) {
 	isHeader := func(row *tabular.Row) bool { return row.Index("output") >= 0 }
 	header, err := table.FindHeader(`a column "output"`, isHeader)
 	if errors.Is(err, tabular.ErrNoHeader) {
-		err = remedy.By("columns", "output,count", fmt.Errorf("%w. If the file has no header, name its columns", err))
+		err = remedy.By("columns", "output,count", fmt.Errorf(
+			`%w. Rename the column of sentences "output" or, if the file has no header, name its columns`, err))
 	}
 	if err != nil {
 		return nil, err

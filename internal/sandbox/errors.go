@@ -100,6 +100,9 @@ var messageHints = []Hint{
 		"it cannot be changed: use a variable of your own"},
 }
 
+// nameHints are matched against a line that parses, but has an undefined name.
+var nameHints = []Hint{{`^\w+\s*<-`, "assign with =, not <-"}}
+
 // syntaxHints are matched against a line that does not parse.
 var syntaxHints = []Hint{
 	{`^(import|from)\s`, "a script cannot import; product and struct are built in"},

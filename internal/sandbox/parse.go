@@ -89,7 +89,7 @@ func (d Dialect) Parse(name string, source []byte) (*Program, error) {
 		p.compiled, err = starlark.FileProgram(file, p.library.Has)
 	}
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
-		return nil, p.ErrorAt(list[0].Pos, p.withHint(list[0].Msg))
+		return nil, p.ErrorAt(list[0].Pos, p.withHint(list[0].Msg)+firstHint(nameHints, p.Line(list[0].Pos)))
 	}
 	if fault, ok := errors.AsType[syntax.Error](err); ok {
 		// The parser places a line's end at the start of the next.

@@ -89,6 +89,7 @@ func TestErrors(t *testing.T) {
 		{`x = inputs is None`, `no 'is'`},
 		{`x = any(i for i in inputs)`, `no generator expressions`},
 		{`x = {"a", "b"}`, `set([a, b])`},
+		{`x <- 1`, `undefined: x; assign with =`},
 		{`x = “a”`, `straight quotes`},
 		{`x = [c for c in "abc"]`, `codepoints`},
 		{`x = True + 1`, `use int(x)`},

@@ -77,6 +77,12 @@ func inEffect(s *study.Settings) (details []string) {
 			details = append(details, settingName(name)+" "+values)
 		}
 	}
+	// In an experiment file, a line of noise that is added at the end becomes the last learner's.
+	expectsNoise := func(l study.Learner) bool { return strings.Contains(l.String(), ":noise=") }
+	clean := slices.Equal(s.Values("noise"), []string{"0"}) && len(s.Stages()) == 0
+	if clean && slices.ContainsFunc(s.Learners, expectsNoise) {
+		details = append(details, "no input noise (a learner's noise is only what it expects)")
+	}
 	return details
 }
 
@@ -161,7 +167,8 @@ func (r *results) shareColumns() []column {
 		heard = "the target"
 	}
 	return []column{
-		{r.targeted, "correct", "runs that end with the target's language: in the same grammar, or an equivalent one",
+		{r.targeted, "correct",
+			"runs whose most probable grammar at the end, however unsure, has the target's language",
 			share(experiment.Correct)},
 		{r.targeted, "identified", "runs that end giving that language a probability of at least the threshold",
 			share(experiment.Identified)},
