@@ -17,7 +17,8 @@ type builder struct {
 	system.Definition
 	grammars       []string // a digit or anyValue for each parameter, since a later row may show more values
 	grammarIndexes map[string]int32
-	grammar        int32 // of the current row
+	grammar        int32    // of the current row
+	unused         []string // like grammars, but they only show values
 
 	inputs  map[string]int
 	outputs []map[string]int32 // by input: each output's mapping

@@ -16,8 +16,12 @@ const (
 	frequencyColumn = "frequency"
 )
 
-// emptyOutput stands for the empty string, since an empty cell is no output.
-const emptyOutput = "<empty>"
+// The outputs that are not what they say.
+const (
+	emptyOutput = "<empty>" // the empty string, since an empty cell is no output
+	// unusedOutput marks a row that only shows a value which no legal grammar has.
+	unusedOutput = "<unused>"
+)
 
 // tidy reads a table with a column for each parameter.
 type tidy struct {
@@ -82,6 +86,11 @@ func (t *tidy) add(row *tabular.Row) error {
 	}
 
 	label, output := row.Cell(t.inputAt), row.Cell(t.outputAt)
+	if output == unusedOutput {
+		t.unused = append(t.unused, string(t.digits))
+		return nil
+	}
+	t.setGrammar(t.digits)
 	if label == "" && output == "" {
 		return nil
 	}

@@ -29,7 +29,6 @@ func (t *tidy) readGrammar(row *tabular.Row) error {
 		}
 		t.digits = append(t.digits, digit)
 	}
-	t.setGrammar(t.digits)
 	return nil
 }
 
@@ -97,7 +96,7 @@ func (b *builder) countValues() error {
 		b.putNoFirst(parameter)
 		var seen [system.MaxValues]bool
 		values, wild := 2, false
-		for _, g := range b.grammars {
+		for _, g := range slices.Concat(b.grammars, b.unused) {
 			if digit := g[parameter]; digit == anyValue {
 				wild = true
 			} else {
@@ -110,7 +109,8 @@ func (b *builder) countValues() error {
 		// Codes that start from 1, as R's do, would otherwise gain a value that is always illegal.
 		if missing := slices.Index(seen[:values], false); missing >= 0 && !wild {
 			return fmt.Errorf("parameter %s has the value %d, but no row gives it %d; "+
-				"number its values from 0, with no gaps", name, values-1, missing)
+				"number its values from 0 or, if no grammar has that one, give it a row with the output %s",
+				name, values-1, missing, unusedOutput)
 		}
 		b.Words[name] = system.Numbered(name, values).Words
 	}

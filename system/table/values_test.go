@@ -1,9 +1,12 @@
 package table
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/paramlearn/paramlearn/system"
 )
 
 func TestWordsAndNumbersGiveOneSystem(t *testing.T) {
@@ -39,6 +42,32 @@ func TestBadValuesAreRefused(t *testing.T) {
 	} {
 		if _, err := read(t, "wh,output\n"+rows, "wh"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave the error %v, want %q", rows, err, want)
+		}
+	}
+}
+
+func TestValuesThatAreAlwaysIllegalComeBack(t *testing.T) {
+	for _, legal := range [][]int{{0, 1}, {0, 1, 2}, {1, 2, 3}, {0, 3}, {2}} {
+		def := &system.Definition{
+			Parameters: []string{"ns", "wh"}, Words: map[string][]string{"wh": system.Numbered("wh", 4).Words},
+			Legal: [][]system.Partial{nil}, Inputs: []string{"x"}, Weighted: true,
+		}
+		for _, value := range legal {
+			has := []system.Partial{def.Key().Decide(system.Partial{}, 1, value)}
+			def.Legal[0] = append(def.Legal[0], has...)
+			def.Mappings = append(def.Mappings, system.Mapping{Output: fmt.Sprint(value), Grammars: has, Frequency: 2})
+		}
+		want, err := system.Compile(t.Context(), def)
+		if err != nil {
+			t.Fatal(err)
+		}
+		table := written(t, want)
+		got, err := read(t, table)
+		if err != nil {
+			t.Fatalf("%v, in\n%s", err, table)
+		}
+		if got.Hash() != want.Hash() || got.Key().Width() != 5 || strings.Count(table, unusedOutput) != 4-len(legal) {
+			t.Errorf("with the legal values %v, this is another system:\n%s", legal, table)
 		}
 	}
 }

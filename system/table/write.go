@@ -66,15 +66,18 @@ func Rows(
 			return err
 		}
 	}
-	return nil
+	if float64(len(grammars)) == s.Legal().Count() {
+		w.unusedValues(grammars)
+	}
+	return w.err
 }
 
 // checkWritable refuses, before anything is written, what could not be read back.
 func checkWritable(ctx context.Context, s *system.System, grammars []system.Grammar, limit int) error {
 	for d := range system.Datum(s.Len()) {
-		if s.Output(d) == emptyOutput {
-			return fmt.Errorf("a table cannot hold the output %s, which there means the empty string; "+
-				"spell it another way", emptyOutput)
+		if output := s.Output(d); output == emptyOutput || output == unusedOutput {
+			return fmt.Errorf("a table cannot hold the output %s, which has a meaning of its own there; "+
+				"spell it another way", output)
 		}
 	}
 	if len(grammars)*s.Len() <= limit {
@@ -143,4 +146,16 @@ func (w *writer) datum(g system.Grammar, d system.Datum) {
 		frequency = strconv.FormatFloat(w.system.Frequency(d), 'g', -1, 64) // every digit, to give the same draws
 	}
 	w.write(g, w.system.Input(d), cmp.Or(w.system.Output(d), emptyOutput), frequency)
+}
+
+// unusedValues adds a row for each value that a reader would not know of. Any parameter is known to have two.
+func (w *writer) unusedValues(legal []system.Grammar) {
+	for i, parameter := range w.system.Key() {
+		for value := range parameter.Words {
+			has := func(g system.Grammar) bool { return w.system.Value(g, i) == value }
+			if len(parameter.Words) > 2 && !slices.ContainsFunc(legal, has) {
+				w.write(w.system.With(legal[0], i, value), "", unusedOutput, "")
+			}
+		}
+	}
 }
