@@ -12,7 +12,11 @@ import (
 // Append encodes what the tables need of a batch, with every bit of its
 // numbers. The form may change with any build.
 func (l *Layout) Append(to []byte, b *Batch) []byte {
-	c := &coder{bytes: to}
+	room := 0 // for the curves, which may be too long to copy as the bytes grow
+	for _, curve := range b.Curves {
+		room += 8 * min(curve.Runs, 2) * (len(curve.priors) + allSeries*len(curve.Updates))
+	}
+	c := &coder{bytes: slices.Grow(to, room)}
 	c.batch(l, b)
 	return c.bytes
 }
@@ -50,18 +54,27 @@ func (c *coder) batch(l *Layout, b *Batch) {
 		}
 		for series := range curve.sums {
 			if series != weightedSeries || l.Weighted {
-				c.totals(&curve.sums[series])
+				c.totals(&curve.sums[series], curve.Runs)
 			}
 		}
-		c.totals(&curve.priors)
+		c.totals(&curve.priors, curve.Runs)
 	}
 }
 
-func (c *coder) totals(sums *[]total) {
-	list(c, sums, func(sum *total) {
-		c.word(&sum[0])
-		c.word(&sum[1])
-	})
+// totals keeps the sum of a single run as the number that it is, in half the room.
+func (c *coder) totals(sums *[]total, runs int) {
+	resize(sums, c.int(len(*sums)))
+	for i := range *sums {
+		switch sum := &(*sums)[i]; {
+		case runs > 1:
+			c.word(&sum.high)
+			c.word(&sum.low)
+		case c.decoding:
+			*sum = totalOf(c.float(0))
+		default:
+			c.float(sum.mean(1))
+		}
+	}
 }
 
 func (c *coder) generation(g *Generation) {
@@ -113,6 +126,11 @@ func (s *Snapshot) sameBelief(other *Snapshot) bool {
 func (c *coder) int(n int) int {
 	c.whole("", &n)
 	return n
+}
+
+func (c *coder) float(x float64) float64 {
+	c.number("", &x)
+	return x
 }
 
 func (c *coder) label(string, *string)      {}

@@ -24,15 +24,16 @@ type cells interface {
 type Table[R any] struct {
 	File    string
 	columns func(*Layout, cells, *R)
+	inFull  func(*R) bool // see [Table.Skimming]
 }
 
 // The tables.
 var (
-	Summaries   = Table[SummaryRow]{"summary.csv", (*Layout).summary}
-	Comparisons = Table[Comparison]{"comparisons.csv", (*Layout).comparison}
-	Runs        = Table[RunRow]{"runs.csv", (*Layout).run}
-	Curves      = Table[CurveRow]{"curves.csv", (*Layout).curve}
-	Traces      = Table[TraceRow]{"trace.csv", (*Layout).trace}
+	Summaries   = Table[SummaryRow]{File: "summary.csv", columns: (*Layout).summary}
+	Comparisons = Table[Comparison]{File: "comparisons.csv", columns: (*Layout).comparison}
+	Runs        = Table[RunRow]{File: "runs.csv", columns: (*Layout).run}
+	Curves      = Table[CurveRow]{File: "curves.csv", columns: (*Layout).curve}
+	Traces      = Table[TraceRow]{File: "trace.csv", columns: (*Layout).trace}
 )
 
 // A Layout says which columns an experiment's tables have.
@@ -157,6 +158,9 @@ func (l *Layout) run(c cells, row *RunRow) {
 	c.label("algorithm", &row.Algorithm)
 	c.label("target", &row.Target)
 	c.whole("run", &r.Run)
+	if skims(c) {
+		return
+	}
 	c.whole("updates", &r.Updates)
 	measures(c, &r.Measures)
 	c.update("converged_at", &r.ConvergedAt)
@@ -192,6 +196,9 @@ func (l *Layout) curve(c cells, r *CurveRow) {
 	c.number("accuracy_sd", &r.AccuracySD)
 	c.number("p_language_sd", &r.PLanguageSD)
 	l.accuracies(c, &r.Measures)
+	if skims(c) {
+		return
+	}
 	if !l.PlainCurves {
 		each(c.number, l.priors, &r.Prior)
 	}

@@ -7,7 +7,7 @@ import (
 
 // A total adds up numbers from 0 to 1 in fixed point, with 96 binary places, so
 // that the total does not depend on the order or grouping of its terms.
-type total [2]uint64
+type total struct{ high, low uint64 } // not an array, which would never be kept in registers
 
 // maxTerms is the most numbers that a total has room for.
 const maxTerms = 1<<32 - 1
@@ -22,12 +22,12 @@ func totalOf(x float64) total {
 
 func (s *total) add(other total) {
 	var carry uint64
-	s[1], carry = bits.Add64(s[1], other[1], 0)
-	s[0] += other[0] + carry
+	s.low, carry = bits.Add64(s.low, other.low, 0)
+	s.high += other.high + carry
 }
 
 func (s total) mean(n int) float64 {
-	return (float64(float64(s[0])*0x1p-32) + float64(float64(s[1])*0x1p-96)) / float64(n)
+	return (float64(float64(s.high)*0x1p-32) + float64(float64(s.low)*0x1p-96)) / float64(n)
 }
 
 // The series that a Curve sums.
@@ -81,7 +81,7 @@ func (c *Curve) record(checkpoint int, r *Result) {
 	for i, p := range r.Prior {
 		priors[i].add(totalOf(p))
 	}
-	for series, x := range [allSeries]float64{
+	for series, x := range &[allSeries]float64{
 		m.Accuracy, m.Accuracy * m.Accuracy, m.PLanguage, m.PLanguage * m.PLanguage, m.Weighted, m.Withheld,
 	} {
 		if math.IsNaN(x) {

@@ -13,8 +13,8 @@ import (
 
 // The tables of an evolution.
 var (
-	Generations = Table[GenerationRow]{"generations.csv", (*Layout).generation}
-	Populations = Table[PopulationRow]{"population.csv", (*Layout).population}
+	Generations = Table[GenerationRow]{File: "generations.csv", columns: (*Layout).generation}
+	Populations = Table[PopulationRow]{File: "population.csv", columns: (*Layout).population}
 )
 
 // A GenerationRow is the mean belief of a [Generation].

@@ -119,6 +119,13 @@ func (t Table[R]) Read(ctx context.Context, s *Saved, visit func(series int, row
 	})
 }
 
+// Skimming returns a table that saves time on the rows that are not wanted in full. Of those it reads a [RunRow] only
+// as far as its Run, and a [CurveRow] only up to its Prior. That is also all that inFull is shown.
+func (t Table[R]) Skimming(inFull func(*R) bool) Table[R] {
+	t.inFull = inFull
+	return t
+}
+
 func (t Table[R]) read(ctx context.Context, s *Saved, visit func(*reader, *R) error) error {
 	r, err := s.open(t.File)
 	if err != nil {
@@ -126,7 +133,9 @@ func (t Table[R]) read(ctx context.Context, s *Saved, visit func(*reader, *R) er
 	}
 	defer r.Close()
 	r.columns, r.naming = r.find(t.header(&s.Layout)), r.find(append([]string{learnerColumn}, s.Swept...))
-	for row := new(R); r.err == nil && r.Next(); {
+	row := new(R)
+	r.skims = func() bool { return t.inFull != nil && !t.inFull(row) }
+	for r.err == nil && r.Next() {
 		r.next, r.err = 0, r.header.Check(r.Row())
 		t.columns(&s.Layout, r, row)
 		if r.Row().Line%4096 == 0 {
@@ -152,6 +161,13 @@ type reader struct {
 	columns, naming []int // where the declared columns are, and those of the key
 	next            int
 	err             error
+	skims           func() bool
+}
+
+// skims reports whether a row is being read, and the rest of it is not wanted.
+func skims(c cells) bool {
+	r, reading := c.(*reader)
+	return reading && r.skims()
 }
 
 func (s *Saved) open(file string) (*reader, error) {

@@ -14,12 +14,14 @@ func (r *Row) Number(column int) (float64, error) {
 	if cell == "" {
 		return 0, r.Errorf(column, "the cell is empty; it needs a number")
 	}
-	if n, ok := digits(cell); ok {
-		return float64(n), nil
+	// In most files a point can only be a decimal point.
+	usual := func() bool { return !r.reader.views[0].decimalComma && r.reader.decimalMark() != ',' }
+	if x, decimals, ok := shortNumber(cell); ok && (decimals == 0 || usual()) {
+		return x, nil
 	}
 	point, isPoint := parseNumber(cell, '.')
 	plain := isPoint && !strings.Contains(cell, ",") && !r.reader.views[0].decimalComma
-	if plain && r.reader.decimalMark() != ',' {
+	if plain && usual() {
 		return point, nil
 	}
 	comma, isComma := parseNumber(cell, ',')
@@ -42,15 +44,21 @@ func (r *Row) Number(column int) (float64, error) {
 		excerpt(cell), point, comma)
 }
 
-// digits is the quick way with the commonest cells.
-func digits(cell string) (n int, ok bool) {
+// shortNumber is the quick way with the commonest cells: digits, perhaps with a point among them.
+// They are so few that the one division is all the rounding there is.
+func shortNumber(cell string) (x float64, decimals int, ok bool) {
+	var n int64
 	for i := range len(cell) {
-		if cell[i]-'0' > 9 {
-			return 0, false
+		switch digit := cell[i] - '0'; {
+		case digit <= 9:
+			n = 10*n + int64(digit)
+		case cell[i] == '.' && decimals == 0 && i+1 < len(cell):
+			decimals = len(cell) - i - 1
+		default:
+			return 0, 0, false
 		}
-		n = 10*n + int(cell[i]-'0')
 	}
-	return n, len(cell) <= 9
+	return float64(n) / math.Pow10(decimals), decimals, len(cell) <= 16
 }
 
 // Int reads a whole number, which may be written 3.0 or 1e+05.

@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"bytes"
 	"io"
 	"math"
 	"strconv"
@@ -81,6 +82,8 @@ func (w *Writer) Number(x float64) {
 
 func appendNumber(to []byte, x float64) []byte {
 	switch {
+	case x >= 1e-4 && x < 1:
+		return appendFraction(to, x)
 	case math.IsNaN(x):
 		return to
 	case math.IsInf(x, 1):
@@ -89,6 +92,19 @@ func appendNumber(to []byte, x float64) []byte {
 		return strconv.AppendInt(to, int64(x), 10)
 	}
 	return strconv.AppendFloat(to, x, 'g', significantDigits, 64)
+}
+
+// appendFraction is the quick way with probabilities, which fill most results. It gives what strconv does.
+func appendFraction(to []byte, x float64) []byte {
+	start, scaled := len("0."), x*1e10
+	for ; scaled < 1e9; scaled *= 10 {
+		start++
+	}
+	digits := int64(scaled + .5)
+	if digits == 1e10 || math.Abs(scaled-float64(digits)) > .4999 { // it rounds up to another digit, or nearly ties
+		return strconv.AppendFloat(to, x, 'g', significantDigits, 64)
+	}
+	return bytes.TrimRight(strconv.AppendInt(append(to, "0.000"[:start]...), digits, 10), "0")
 }
 
 // Cells adds cells of any kind.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -172,4 +173,23 @@ func (f fixture) CSV() []byte {
 	}
 	_ = w.Flush()
 	return out.Bytes()
+}
+
+func TestTheQuickWaysWithNumbersAgreeWithStrconv(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 50_000 {
+		x := math.Pow(10, -4*random.Float64())
+		tie := (math.Floor(x*1e10) + .5) / 1e10
+		nearPower := math.Pow10(-random.IntN(4)) * (1 - 1e-10*random.Float64())
+		for _, x := range []float64{x, tie, math.Nextafter(tie, 0), nearPower, math.Round(x*1e4) / 1e4} {
+			text := string(appendNumber(nil, x))
+			if want := strconv.FormatFloat(x, 'g', significantDigits, 64); text != want {
+				t.Fatalf("%v is written %s, not %s", x, text, want)
+			}
+			want, _ := strconv.ParseFloat(text, 64)
+			if got, _, ok := shortNumber(text); ok && got != want {
+				t.Fatalf("%s is read as %v", text, got)
+			}
+		}
+	}
 }

@@ -77,7 +77,8 @@ func (r *results) readCurves(ctx context.Context) error {
 			s.byTarget[target] = &targetCurves{pool{targets: 1}, make([]curve, r.Key.Width())}
 		}
 	}
-	err := experiment.Curves.Read(ctx, r.saved, func(series int, row *experiment.CurveRow) error {
+	isFeatured := func(row *experiment.CurveRow) bool { return slices.Contains(r.featured, row.Target) }
+	err := experiment.Curves.Skimming(isFeatured).Read(ctx, r.saved, func(series int, row *experiment.CurveRow) error {
 		if s := r.series[series]; s.drawn && r.isChosen(row.Target) {
 			return s.addPoint(row, r.runsPerTarget)
 		}

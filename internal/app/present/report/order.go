@@ -30,9 +30,12 @@ func (r *results) readHistories(ctx context.Context) error {
 	for _, s := range facet.series {
 		s.histories = map[string][]history{}
 	}
-	return experiment.Runs.Read(ctx, r.saved, func(series int, row *experiment.RunRow) error {
+	isFollowed := func(row *experiment.RunRow) bool {
+		return row.Result.Run <= mostHistories && slices.Contains(followed, row.Target)
+	}
+	return experiment.Runs.Skimming(isFollowed).Read(ctx, r.saved, func(series int, row *experiment.RunRow) error {
 		s, i := r.series[series], slices.Index(followed, row.Target)
-		if s.histories == nil || i < 0 || row.Result.Run > mostHistories {
+		if s.histories == nil || !isFollowed(row) {
 			return nil
 		}
 		h := history(slices.Clone(row.Result.SetAt))
