@@ -120,11 +120,14 @@ func (s Spec) build() (Spec, error) {
 		if s.script == nil {
 			return s, nil
 		}
-	} else if s.algorithm == nil && strings.Contains(s.name, "=") {
+	}
+	switch {
+	case s.algorithm != nil:
+	case strings.Contains(s.name, "="):
 		return fail("put a colon before each setting, as in edl:rate=0.1")
-	} else if s.algorithm == nil && strings.ContainsAny(s.name, `./\`) {
+	case strings.ContainsAny(s.name, `./\`):
 		return fail("there is no learner %q; the name of a script must end in %s", s.name, script.Extension)
-	} else if s.algorithm == nil {
+	default:
 		return fail("there is no learner %q; %s", s.name, spell.Hint(s.name, Names()))
 	}
 	settings := s.algorithm.settings()
