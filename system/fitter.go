@@ -8,14 +8,17 @@ import (
 // A Fitter gives what [Likelihood.Of] does, by adding up the outputs of just the grammars that it is asked about. So
 // it serves where a diagram of every grammar's outputs would be too large. It is not safe for concurrent use.
 type Fitter struct {
-	parse      *Likelihood
+	quick      *Likelihood // it has the sizes only if they came cheaply
 	mode       Mode
 	exact      func() (*Likelihood, error) // only for data of frequency 0
 	candidates []uint64
 	memo       [1 << outputsMemoBits]outputs
 }
 
-const outputsMemoBits = 14
+const (
+	outputsMemoBits = 14
+	quickSteps      = 1 << 20 // what a Fitter spends on trying for the diagram of sizes
+)
 
 // outputs are what a grammar has for an input.
 type outputs struct {
@@ -27,28 +30,32 @@ type outputs struct {
 // NewFitter returns a Fitter in a mode, with noise from 0 to 1.
 func (s *System) NewFitter(mode Mode, noise float64) *Fitter {
 	exact := sync.OnceValues(func() (*Likelihood, error) { return s.Likelihood(mode, noise) })
-	return &Fitter{parse: s.parsing(noise), mode: mode, exact: exact}
+	quick := s.parsing(noise)
+	if s.hidden && (mode == Uniform || mode == Generate && !s.Weighted()) { // a shown input has few outputs to add up
+		quick.sizes, _ = s.quickSizes()
+	}
+	return &Fitter{quick: quick, mode: mode, exact: exact}
 }
 
 // Of is [Likelihood.Of].
 func (f *Fitter) Of(g Grammar, d Datum, has bool) float64 {
-	if !has || f.mode == Parse {
-		return f.parse.Of(g, d, has)
+	if !has || f.mode == Parse || f.quick.sizes != nil {
+		return f.quick.Of(g, d, has)
 	}
-	s, input := f.parse.system, f.parse.system.inputOf[d]
+	s, input := f.quick.system, f.quick.system.inputOf[d]
 	o := &f.memo[(uint64(g)+uint64(input)<<(s.width%48))*0x9e3779b97f4a7c15>>(64-outputsMemoBits)]
 	if o.size == 0 || o.grammar != g || o.input != input {
 		*o = f.addUp(g, input)
 	}
 	if f.mode == Generate && o.total > 0 {
-		return f.parse.share(d, s.Frequency(d), o.total)
+		return f.quick.share(d, s.Frequency(d), o.total)
 	}
-	return f.parse.share(d, 1, o.size)
+	return f.quick.share(d, 1, o.size)
 }
 
 // Impossible is [Likelihood.Impossible], and false where that cannot be known.
 func (f *Fitter) Impossible(d Datum) bool {
-	if f.parse.system.Frequency(d) > 0 {
+	if f.quick.system.Frequency(d) > 0 {
 		return false
 	}
 	l, err := f.exact()
@@ -56,7 +63,7 @@ func (f *Fitter) Impossible(d Datum) bool {
 }
 
 func (f *Fitter) addUp(g Grammar, input int32) outputs {
-	s, o := f.parse.system, outputs{grammar: g, input: input}
+	s, o := f.quick.system, outputs{grammar: g, input: input}
 	index := s.classIndex()
 	first, end := index.firstOf[input], index.firstOf[input+1]
 	f.candidates = append(f.candidates[:0], index.allowing[0][g&15][first/64:(end+63)/64]...)
@@ -70,9 +77,10 @@ func (f *Fitter) addUp(g Grammar, input int32) outputs {
 	for i, word := range candidates {
 		for ; word != 0; word &= word - 1 {
 			c := 64*(first/64+i) + bits.TrailingZeros64(word)
-			if class := s.classes[c]; class.input == input && s.inSet(g, int(class.set)) {
-				o.size += index.sizes[c]
-				o.total += index.totals[c]
+			class := &index.classes[c]
+			if first <= c && c < end && (class.isCube || s.inSet(g, int(s.classes[c].set))) {
+				o.size += class.size
+				o.total += class.total
 			}
 		}
 	}
@@ -81,23 +89,29 @@ func (f *Fitter) addUp(g Grammar, input int32) outputs {
 
 // A classIndex finds the few classes that a grammar may have.
 type classIndex struct {
-	allowing      [][16][]uint64 // by four bits of a grammar and their values: the set of classes that force no other
-	firstOf       []int          // by input, and one more
-	sizes, totals []float64      // by class: the number of its data, and their frequency
+	allowing [][16][]uint64 // by four bits of a grammar and their values: the set of classes that force no other
+	firstOf  []int          // by input, and one more
+	classes  []indexedClass
+}
+
+type indexedClass struct {
+	size, total float64 // the number of its data, and their frequency
+	isCube      bool    // every grammar with the values that it forces has it
 }
 
 func (s *System) indexClasses() *classIndex {
 	n := len(s.classes)
 	index := &classIndex{
 		allowing: make([][16][]uint64, (s.width+3)/4), firstOf: make([]int, len(s.inputLabels)+1),
-		sizes: make([]float64, n), totals: make([]float64, n),
+		classes: make([]indexedClass, n),
 	}
-	for d, class := range s.classOf {
-		index.sizes[class]++
-		index.totals[class] += s.Frequency(Datum(d))
+	for d, c := range s.classOf {
+		index.classes[c].size++
+		index.classes[c].total += s.Frequency(Datum(d))
 	}
-	for _, class := range s.classes {
+	for c, class := range s.classes {
 		index.firstOf[class.input+1]++
+		index.classes[c].isCube = s.diagrams[class.set].Support() == s.forced[class.set].Mask
 	}
 	for input := range s.inputLabels {
 		index.firstOf[input+1] += index.firstOf[input]

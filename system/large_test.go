@@ -3,6 +3,7 @@ package system_test
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -74,6 +75,38 @@ func TestBansBetweenDistantParametersCompile(t *testing.T) {
 	for _, g := range must(s.Targets("random:20", 1)) {
 		if uint32(g)&uint32(g>>32) != 0 {
 			t.Errorf("drew the illegal %s", s.Label(g))
+		}
+	}
+}
+
+// A diagram that counts the distant pairs that are both on needs 2^32 nodes. If each other pair has an output too,
+// the count is 32 in all, though no less vast for the outputs that come first.
+func TestOutputsOfDistantPairsAreCounted(t *testing.T) {
+	for _, always := range []bool{false, true} {
+		def := sixtyFour()
+		def.HideInputs = true
+		def.Mappings = []system.Mapping{{Output: "", Grammars: []system.Partial{{}}}}
+		for i := range 32 {
+			def.Mappings = append(def.Mappings,
+				system.Mapping{Output: fmt.Sprint("both", i), Grammars: []system.Partial{value(i, 1).With(32+i, 1)}})
+			if always {
+				either := []system.Partial{value(i, 0), value(32+i, 0)}
+				def.Mappings = append(def.Mappings, system.Mapping{Output: fmt.Sprint("not", i), Grammars: either})
+			}
+		}
+		s := must(system.Compile(t.Context(), def))
+		likelihood := s.NewFitter(system.Generate, 0).Of
+		if always {
+			likelihood = must(s.Likelihood(system.Generate, 0)).Of
+		}
+		for _, g := range must(s.Targets("random:100", 1)) {
+			outputs := 1 + bits.OnesCount64(uint64(g&(g>>32)))
+			if always {
+				outputs = 33
+			}
+			if got := likelihood(g, 0, true); got != 1/float64(outputs) {
+				t.Fatalf("%s gives the likelihood %g, and has %d outputs", s.Label(g), got, outputs)
+			}
 		}
 	}
 }

@@ -110,7 +110,8 @@ func (l *Likelihood) Impossible(d Datum) bool {
 }
 
 // sumOverOutputs returns, for each input, the sum of a weight over each legal grammar's outputs.
-func (s *System) sumOverOutputs(weight func(Datum) float64) ([]diagram.Diagram, error) {
+// Each may take so many steps.
+func (s *System) sumOverOutputs(weight func(Datum) float64, steps int) ([]diagram.Diagram, error) {
 	weights := make([]float64, len(s.classes))
 	for d, class := range s.classOf {
 		weights[class] += weight(Datum(d))
@@ -119,14 +120,15 @@ func (s *System) sumOverOutputs(weight func(Datum) float64) ([]diagram.Diagram, 
 	for first, stored := 0, 0; first < len(s.classes); {
 		input, end := s.classes[first].input, first
 		err := s.build(func(b *diagram.Builder) {
-			var terms []diagram.Ref
+			var sets []diagram.Diagram
 			var support uint64
 			for ; end < len(s.classes) && s.classes[end].input == input; end++ {
 				set := s.diagrams[s.classes[end].set]
-				support |= set.Support()
-				terms = append(terms, b.Apply(diagram.Times, b.Import(set), b.Constant(weights[end])))
+				sets, support = append(sets, set), support|set.Support()
 			}
-			sums[input] = b.Export(b.Apply(diagram.Times, b.Fold(diagram.Plus, terms), s.legality.Around(b, support)))
+			b.Allow(steps)
+			sum := b.Sum(sets, weights[first:end])
+			sums[input] = b.Export(b.Apply(diagram.Times, sum, s.legality.Around(b, support)))
 			if !slices.Contains(weights[first:end], 0) {
 				sums[input] = constantIfCan(b, sums[input])
 			}

@@ -45,9 +45,9 @@ type System struct {
 	choosing    *diagram.Circuit // of the legal grammars, for finding the likeliest
 	equivalents classCache
 
-	sizes, totals func() ([]diagram.Diagram, error)
-	contrasts     [3]func() lazyContrasts // by Mode
-	classIndex    func() *classIndex
+	sizes, quickSizes, totals func() ([]diagram.Diagram, error)
+	contrasts                 [3]func() lazyContrasts // by Mode
+	classIndex                func() *classIndex
 }
 
 // tables is an alias so that the embedded field is unexported.
@@ -125,11 +125,12 @@ func newSystem(c compiled) (*System, error) {
 	s.tables = truth.NewHandle(&truth.Tables{
 		Legality: legal, ClassOf: s.classOf, Classes: len(s.classes), Table: sync.OnceValue(s.tabulate),
 	})
-	s.sizes = sync.OnceValues(func() ([]diagram.Diagram, error) {
-		return s.sumOverOutputs(func(Datum) float64 { return 1 })
-	})
-	s.classIndex = sync.OnceValue(s.indexClasses)
-	s.totals = sync.OnceValues(func() ([]diagram.Diagram, error) { return s.sumOverOutputs(s.Frequency) })
+	sums := func(weight func(Datum) float64, steps int) func() ([]diagram.Diagram, error) {
+		return sync.OnceValues(func() ([]diagram.Diagram, error) { return s.sumOverOutputs(weight, steps) })
+	}
+	one := func(Datum) float64 { return 1 }
+	s.sizes, s.totals = sums(one, diagram.MaxSteps), sums(s.Frequency, diagram.MaxSteps)
+	s.quickSizes, s.classIndex = sums(one, quickSteps), sync.OnceValue(s.indexClasses)
 	for mode := range s.contrasts {
 		s.contrasts[mode] = sync.OnceValue(func() lazyContrasts { return make(lazyContrasts, len(s.classes)) })
 	}

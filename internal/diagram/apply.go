@@ -1,6 +1,10 @@
 package diagram
 
-import "slices"
+import (
+	"maps"
+	"math"
+	"slices"
+)
 
 // An Op combines two functions point by point.
 type Op uint32
@@ -36,7 +40,7 @@ func (b *Builder) Apply(op Op, f, g Ref) Ref {
 		return seen.result
 	}
 	b.steps++
-	if b.steps > maxSteps {
+	if b.steps > MaxSteps {
 		return Zero
 	}
 	if b.level[m.Variable] < b.level[n.Variable] {
@@ -80,11 +84,34 @@ func (b *Builder) Fold(op Op, fs []Ref) Ref {
 	}
 }
 
+// Sum adds up sets, each times its weight. Sets that test the same variables are added first, and then their
+// neighbours, for the sum of all the outputs of an input is simple where a sum of some from every input is vast.
+// Weights that may round are added in the order given.
+func (b *Builder) Sum(sets []Diagram, weights []float64) Ref {
+	rounds := slices.ContainsFunc(weights, func(w float64) bool { return w != math.Trunc(w) || w > 1<<28 })
+	byLevels := map[uint64][]Ref{}
+	for i, set := range sets {
+		var levels uint64
+		for v := range Variables(set.Support()) {
+			levels |= 1 << 63 >> b.level[v]
+		}
+		if rounds {
+			levels = 0
+		}
+		byLevels[levels] = append(byLevels[levels], b.Apply(Times, b.Import(set), b.Constant(weights[i])))
+	}
+	var sums []Ref
+	for _, levels := range slices.Sorted(maps.Keys(byLevels)) {
+		sums = append(sums, b.Fold(Plus, byLevels[levels]))
+	}
+	return b.Fold(Plus, sums)
+}
+
 // Union returns the set covered by the cubes, which it reorders.
 func (b *Builder) Union(cubes ...Cube) Ref { return b.union(cubes, 0) }
 
 func (b *Builder) union(cubes []Cube, level int) Ref {
-	if len(cubes) == 0 || b.steps > maxSteps {
+	if len(cubes) == 0 || b.steps > MaxSteps {
 		return Zero
 	}
 	if level == len(b.order) {
@@ -115,7 +142,7 @@ func (b *Builder) union(cubes []Cube, level int) Ref {
 // and must not be changed.
 func (b *Builder) Factors(f Ref) []Ref {
 	n := b.nodes[f]
-	if f == One || b.steps > maxSteps {
+	if f == One || b.steps > MaxSteps {
 		return nil
 	}
 	if n.isLeaf() {

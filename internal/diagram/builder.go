@@ -9,8 +9,8 @@ import (
 // MaxNodes is the most nodes that a Builder holds at once.
 const MaxNodes = 1 << 22
 
-// maxSteps stops operations that work hard without making nodes.
-const maxSteps = 16 * MaxNodes
+// MaxSteps stops operations that work hard without making nodes.
+const MaxSteps = 16 * MaxNodes
 
 // ErrTooLarge is the error of a Builder that ran out of room.
 var ErrTooLarge = fmt.Errorf("its decision diagram outgrew the limit of %d nodes", MaxNodes)
@@ -68,9 +68,12 @@ func (b *Builder) Reset() {
 // Len returns the number of nodes made since the last Reset.
 func (b *Builder) Len() int { return len(b.nodes) }
 
+// Allow lets the Builder take only so many more steps, where a quick failure is better than a slow success.
+func (b *Builder) Allow(steps int) { b.steps = max(b.steps, MaxSteps-steps) }
+
 // Err returns ErrTooLarge if the Builder ran out of room.
 func (b *Builder) Err() error {
-	if b.steps > maxSteps {
+	if b.steps > MaxSteps {
 		return ErrTooLarge
 	}
 	return nil
@@ -108,7 +111,7 @@ func (b *Builder) intern(n Node) Ref {
 		return *slot
 	}
 	if len(b.nodes) == MaxNodes {
-		b.steps = maxSteps + 1
+		b.steps = MaxSteps + 1
 		return Zero
 	}
 	f := Ref(len(b.nodes))
