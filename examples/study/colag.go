@@ -5,6 +5,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -78,17 +79,13 @@ func (s *study) noise() error {
 	if err != nil {
 		return err
 	}
-	var columns []string
-	for _, c := range t.Conditions {
-		columns = append(columns, fmt.Sprintf("correct at %g%%", 100*c.Noise))
-	}
 	last := len(t.Conditions) - 1
+	columns := list.Map(t.Conditions, func(c experiment.Condition) string {
+		return fmt.Sprintf("correct at %g%%", 100*c.Noise)
+	})
 	s.table(append(columns, fmt.Sprintf("identified at %g%%", 100*t.Conditions[last].Noise))...)
 	for i, l := range t.Learners {
-		var cells []string
-		for c := range t.Conditions {
-			cells = append(cells, percent(t.tally(c, i).Correct()))
-		}
+		cells := list.Map(list.Indices(last+1), func(c int) string { return percent(t.tally(c, i).Correct()) })
 		s.row(l.Label, append(cells, percent(t.tally(last, i).Identified()))...)
 	}
 	return nil
@@ -100,16 +97,13 @@ func (s *study) sweep(name, axis string) error {
 	if err != nil {
 		return err
 	}
-	f := figure.Figure{
-		Y: figure.Share("share of runs correct"), X: figure.Axis{Label: axis}, Panels: make([]figure.Panel, 1),
-	}
-	for _, condition := range t.Conditions {
-		f.X.Categories = append(f.X.Categories, condition.Tags[name])
-	}
+	f := figure.Figure{X: figure.Axis{Label: axis}, Y: figure.Share("share of runs correct")}
+	f.X.Categories = list.Map(t.Conditions, func(c experiment.Condition) string { return c.Tags[name] })
 	for i, l := range t.Learners {
-		var c curve
+		var c figure.Curve
 		for condition := range t.Conditions {
-			c.addShare(float64(condition), t.tally(condition, i).Correct())
+			correct := t.tally(condition, i).Correct()
+			c.AddWithin(float64(condition), correct.Value, correct.Low, correct.High)
 		}
 		plot(&f, l.Label, c)
 	}

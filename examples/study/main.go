@@ -96,20 +96,27 @@ type trial struct {
 	results *experiment.Results
 }
 
-// runFile runs an experiment file on a built-in system.
-func (s *study) runFile(name string) (trial, error) {
+// plan reads an experiment file on a built-in system.
+func (s *study) plan(name string) (*experiment.Plan, error) {
 	file, err := s.read(name, nil)
 	if err != nil {
-		return trial{}, err
+		return nil, err
 	}
 	sys, err := load.System(context.Background(), file.System.Path, load.Options{})
 	if err != nil {
-		return trial{}, err
+		return nil, err
 	}
 	plan, _, err := file.Plan(sys, nil)
+	return plan, err
+}
+
+// runFile runs one, with any more learners.
+func (s *study) runFile(name string, more ...experiment.Learner) (trial, error) {
+	plan, err := s.plan(name)
 	if err != nil {
 		return trial{}, err
 	}
+	plan.Learners = append(plan.Learners, more...)
 	return s.run(name, plan)
 }
 

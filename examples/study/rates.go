@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,15 +47,8 @@ func (t trial) best(f family) experiment.Learner {
 		return cmp.Or(
 			cmp.Compare(b.Correct().Value, a.Correct().Value),
 			cmp.Compare(b.Identified().Value, a.Identified().Value),
-			cmp.Compare(orNever(a.MedianIdentifiedAt()), orNever(b.MedianIdentifiedAt())))
+			cmp.Compare(-b.MedianIdentifiedAt(), -a.MedianIdentifiedAt())) // NaN, which is never, is the least
 	})]
-}
-
-func orNever(updates float64) float64 {
-	if math.IsNaN(updates) {
-		return math.Inf(1)
-	}
-	return updates
 }
 
 // rates draws the grid, and prints the rates that the other files should have.
@@ -67,13 +59,14 @@ func (s *study) rates() error {
 		if err != nil {
 			return err
 		}
-		f.Panels = append(f.Panels, figure.Panel{Title: grid.title})
+		f.AddPanel(grid.title)
 		s.table("best rate, " + grid.title)
 		for _, family := range t.families() {
-			var c curve
+			var c figure.Curve
 			for _, i := range family.members {
 				_, rate := splitRate(t.Learners[i].Label)
-				c.addShare(rate, t.tally(0, i).Correct())
+				correct := t.tally(0, i).Correct()
+				c.AddWithin(rate, correct.Value, correct.Low, correct.High)
 			}
 			plot(&f, family.name, c)
 			s.row(family.name, t.best(family).Tags["learner_rate"])

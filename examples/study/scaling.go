@@ -13,6 +13,8 @@ import (
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/list"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/system"
 	"github.com/paramlearn/paramlearn/system/load"
 )
@@ -30,18 +32,17 @@ var fullScale = scale{sizes: []int{3, 6, 12, 24, 48, 64}, choosing: 32, reportin
 
 // scaling measures the updates and the time that each learner needs at each size.
 func (s *study) scaling() error {
-	var names, columns []string
-	curves, times := map[string]*curve{}, map[string][]string{}
+	var names []string
+	curves, times := map[string]*figure.Curve{}, map[string][]string{}
 	for column, size := range s.scale.sizes {
 		t, err := s.runSize(size)
 		if err != nil {
 			return err
 		}
-		columns = append(columns, strconv.Itoa(size))
 		for i, l := range t.Learners {
 			name, _ := splitRate(l.Label)
 			if curves[name] == nil {
-				names, curves[name], times[name] = append(names, name), &curve{},
+				names, curves[name], times[name] = append(names, name), &figure.Curve{},
 					slices.Repeat([]string{missing}, len(s.scale.sizes))
 			}
 			median := t.tally(0, i).MedianIdentifiedAt()
@@ -49,19 +50,18 @@ func (s *study) scaling() error {
 				continue
 			}
 			low, high := t.medianInterval(i)
-			curves[name].add(float64(size), median, low, high)
+			curves[name].AddWithin(float64(size), median, low, high)
 			spent, err := t.timeToLearn(l, int(math.Ceil(median)), s.scale.timing)
 			if err != nil {
 				return err
 			}
-			times[name][column] = microseconds(spent)
+			times[name][column] = count(prose.Roughly(spent.Seconds() * 1e6))
 		}
 	}
 	f := figure.Figure{
 		X: figure.Axis{Label: "parameters", Log: true}, Y: figure.Axis{Label: "median updates to identify", Log: true},
-		Panels: make([]figure.Panel, 1),
 	}
-	s.table(columns...)
+	s.table(list.Map(s.scale.sizes, strconv.Itoa)...)
 	for _, name := range names {
 		plot(&f, name, *curves[name])
 		s.row(name, times[name]...)
@@ -97,10 +97,7 @@ func (s *study) runSize(size int) (trial, error) {
 	if plan, err = s.planOf(sys, s.scale.reporting, "2"); err != nil {
 		return trial{}, err
 	}
-	plan.Learners = nil
-	for _, family := range grid.families() {
-		plan.Learners = append(plan.Learners, grid.best(family))
-	}
+	plan.Learners = list.Map(grid.families(), grid.best)
 	return s.run(fmt.Sprintf("scaling-%d", size), plan)
 }
 
@@ -167,10 +164,4 @@ func (t trial) timeToLearn(l experiment.Learner, updates int, least time.Duratio
 			return spent / time.Duration(rounds*len(heard)), nil
 		}
 	}
-}
-
-// microseconds keeps two digits, which is all that a timing deserves.
-func microseconds(d time.Duration) string {
-	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.2g", d.Seconds()*1e6), 64)
-	return count(rounded)
 }

@@ -7,29 +7,21 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/learn"
 	"github.com/paramlearn/paramlearn/learn/script"
 	"github.com/paramlearn/paramlearn/system"
-	"github.com/paramlearn/paramlearn/system/load"
 )
 
 //go:embed counters.star
 var counters []byte
 
 // scripts runs the learners that are scripts, on clean input and on the hardest, and then the NPL's counters.
-func (s *study) scripts() error {
-	sys, err := load.System(context.Background(), "colag", load.Options{})
-	if err != nil {
-		return err
-	}
+func (s *study) scripts() (err error) {
 	plans := map[string]*experiment.Plan{}
-	for _, name := range []string{"cues-grid", "cues", "calls-grid", "calls", "hard", "counters"} {
-		file, err := s.read(name, nil)
-		if err != nil {
-			return err
-		}
-		if plans[name], _, err = file.Plan(sys, nil); err != nil {
+	for _, name := range []string{"cues-grid", "cues", "calls-grid", "calls", "hard"} {
+		if plans[name], err = s.plan(name); err != nil {
 			return err
 		}
 	}
@@ -54,7 +46,7 @@ func (s *study) scripts() error {
 	if err := s.atTheirBest(plans, "-hard"); err != nil {
 		return err
 	}
-	return s.counters(plans["counters"])
+	return s.counters()
 }
 
 // Scripts that are called for each datum are much slower than those of cues, and so have smaller samples.
@@ -68,9 +60,7 @@ func (s *study) atTheirBest(plans map[string]*experiment.Plan, suffix string) er
 			return err
 		}
 		plan := *plans[kind]
-		for _, f := range grid.families() {
-			plan.Learners = append(slices.Clip(plan.Learners), grid.best(f))
-		}
+		plan.Learners = slices.Concat(plan.Learners, list.Map(grid.families(), grid.best))
 		if err := s.report(kind+suffix, &plan); err != nil {
 			return err
 		}
@@ -95,7 +85,7 @@ func (s *study) report(name string, plan *experiment.Plan) error {
 }
 
 // counters shows why Yang's counter harms the NPL.
-func (s *study) counters(plan *experiment.Plan) error {
+func (s *study) counters() error {
 	source, err := script.Parse(context.Background(), "counters.star", counters)
 	if err != nil {
 		return err
@@ -104,8 +94,7 @@ func (s *study) counters(plan *experiment.Plan) error {
 	if err != nil {
 		return err
 	}
-	plan.Learners = append(plan.Learners, experiment.Learner{Label: spec.String(), Algorithm: spec.Algorithm()})
-	t, err := s.run("counters", plan)
+	t, err := s.runFile("counters", experiment.Learner{Label: spec.String(), Algorithm: spec.Algorithm()})
 	if err != nil {
 		return err
 	}
@@ -113,7 +102,7 @@ func (s *study) counters(plan *experiment.Plan) error {
 	for i, l := range t.Learners {
 		parses, rewards := missing, missing
 		if npl, ok := l.Algorithm.(*learn.NPL); ok {
-			if parses, rewards, err = earlyRewards(plan, npl); err != nil {
+			if parses, rewards, err = earlyRewards(t.Plan, npl); err != nil {
 				return err
 			}
 		}

@@ -60,24 +60,22 @@ type Mark interface {
 	// cover widens the scales to hold the mark.
 	cover(x, y *scale)
 	draw(p panel)
-	// addKeys says how the legend shows the mark's series.
-	addKeys(keys map[int]key)
 }
 
-// A Line joins points in order of X, over a band from Low to High if given.
+// A Curve is some points, each with an interval from Low to High if those are given.
+type Curve struct{ X, Y, Low, High []float64 }
+
+// A Line joins a curve's points in order of X, over a band of their intervals.
 type Line struct {
-	Series    int
-	X, Y      []float64
-	Low, High []float64
+	Series int
+	Curve
 }
 
-// Points are markers, each with an interval from Low to High if given. The
-// intervals run along X if the Y axis has categories, and else along Y.
+// Points are a curve's markers. Their intervals run along X if the Y axis has categories, and else along Y.
 type Points struct {
-	Series    int
-	X, Y      []float64
-	Low, High []float64
-	Open      bool // hollow, so that overlapping markers can be told apart
+	Series int
+	Curve
+	Open bool // hollow, so that overlapping markers can be told apart
 }
 
 // A Stack is a horizontal bar at a category of the Y axis, with one part for

@@ -65,13 +65,13 @@ func gallery() map[string]Figure {
 		},
 		"intervals": {
 			X: Axis{Label: "updates", Log: true}, Y: rows,
-			Panels: []Panel{{Marks: []Mark{Points{X: []float64{30, 2e4}, Y: []float64{0, 1}, Low: []float64{10, 900},
-				High: []float64{50, 1e6}}}}},
+			Panels: []Panel{{Marks: []Mark{Points{Curve: Curve{X: []float64{30, 2e4}, Y: []float64{0, 1},
+				Low: []float64{10, 900}, High: []float64{50, 1e6}}}}}},
 		},
 		"scatter": {
 			X: Share("observed"), Y: Share("predicted"), Square: true, Width: ColumnWidth,
 			Panels: []Panel{{Marks: []Mark{Diagonal{},
-				Points{X: []float64{0, .3, .31, 1}, Y: []float64{.1, .2, .21, 1}, Open: true}}}},
+				Points{Curve: Curve{X: []float64{0, .3, .31, 1}, Y: []float64{.1, .2, .21, 1}}, Open: true}}}},
 		},
 	}
 }
@@ -172,8 +172,8 @@ func TestDegenerateData(t *testing.T) {
 	for _, values := range [][]float64{nil, {0}, {5, 5}, {math.NaN(), math.Inf(1)}, {-1, 0, 1e-300, 1e300},
 		{1, 1 + 1e-15}} {
 		for _, axis := range []Axis{{}, {Log: true}, {Whole: true}} {
-			marks := []Mark{Diagonal{}, Line{0, values, values, values, values},
-				Points{0, values, values, values, values, false}}
+			marks := []Mark{Diagonal{}, Line{0, Curve{values, values, values, values}},
+				Points{0, Curve{values, values, values, values}, false}}
 			svg := Figure{X: axis, Y: axis, Panels: []Panel{{Marks: marks}}}.SVG()
 			if strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") {
 				t.Errorf("%v on %+v reaches the file", values, axis)
@@ -241,7 +241,7 @@ func TestStraightenStaysClose(t *testing.T) {
 
 func TestMeanLine(t *testing.T) {
 	// The 97.5th percentile of t with 9 degrees of freedom is 2.262157.
-	line := MeanLine([]float64{0, 1}, []float64{0.5, 0.99}, []float64{0.1, 0.1}, 10)
+	line := Curve{X: []float64{0, 1}, Y: []float64{0.5, 0.99}}.WithConfidence([]float64{0.1, 0.1}, 10)
 	if want := 0.5 - 0.2262157/math.Sqrt(10); math.Abs(line.Low[0]-want) > 1e-7 || line.High[1] != 1 {
 		t.Errorf("the band is %v to %v", line.Low, line.High)
 	}

@@ -2,15 +2,8 @@ package figure
 
 import "gonum.org/v1/plot/vg"
 
-// A key is the set of samples that stand for a series in the legend.
-type key uint8
-
-const (
-	keyLine key = 1 << iota
-	keyMarker
-	keyOpenMarker
-	keyBar
-)
+// A key says which samples stand for a series in the legend.
+type key struct{ line, marker, open, bar bool }
 
 const keyWidth = 22
 
@@ -39,24 +32,35 @@ func (l *layout) layOutLegend() {
 	}
 }
 
-func (l *layout) drawLegend(c canvas) {
-	keys := map[int]key{}
+// keyOf goes by the marks that the series has.
+func (l *layout) keyOf(series int) (k key) {
 	for _, p := range l.Panels {
 		for _, mark := range p.Marks {
-			mark.addKeys(keys)
+			switch m := mark.(type) {
+			case Line:
+				k.line = k.line || m.Series == series
+			case Points:
+				k.marker, k.open = k.marker || m.Series == series, k.open || m.Series == series && m.Open
+			case Stack:
+				k.bar = k.bar || series < len(m.Parts)
+			}
 		}
 	}
+	return k
+}
+
+func (l *layout) drawLegend(c canvas) {
 	for series, entry := range l.legend {
 		middle, half := point(entry.x+keyWidth/2, l.size.Y-entry.down), point(keyWidth/2, 0)
-		key := keys[series]
-		if key&keyBar != 0 {
+		key := l.keyOf(series)
+		if key.bar {
 			c.bar(vg.Rectangle{Min: middle.Sub(point(6, 4)), Max: middle.Add(point(10, 4))}, series)
 		}
-		if key&keyLine != 0 {
+		if key.line {
 			c.stroke(polyline(middle.Sub(half), middle.Add(half)), hue(series), lineWidth, dash(series))
 		}
-		if key&(keyMarker|keyOpenMarker) != 0 || key&keyLine != 0 && c.crowded {
-			c.marker(series, middle, key&keyOpenMarker != 0)
+		if key.marker || key.line && c.crowded {
+			c.marker(series, middle, key.open)
 		}
 		c.write(entry.text, middle.Add(point(keyWidth/2+margin, 0)), alignLeft)
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot/vg"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A panel is the place where marks are drawn.
@@ -60,8 +62,6 @@ func (l Line) draw(p panel) {
 	}
 }
 
-func (l Line) addKeys(keys map[int]key) { keys[l.Series] |= keyLine }
-
 func (m Points) cover(x, y *scale) {
 	x.cover(m.X...)
 	y.cover(m.Y...)
@@ -100,21 +100,7 @@ func (m Points) drawInterval(p panel, i int) {
 	}
 }
 
-func (m Points) addKeys(keys map[int]key) {
-	if m.Open {
-		keys[m.Series] |= keyOpenMarker
-	} else {
-		keys[m.Series] |= keyMarker
-	}
-}
-
-func (s Stack) cover(x, _ *scale) {
-	total := 0.0
-	for _, part := range s.Parts {
-		total += part
-	}
-	x.cover(0, total)
-}
+func (s Stack) cover(x, _ *scale) { x.cover(0, list.Sum(s.Parts, math.Abs)) }
 
 func (s Stack) draw(p panel) {
 	const halfHeight = 0.36
@@ -124,12 +110,6 @@ func (s Stack) draw(p panel) {
 			p.bar(vg.Rectangle{Min: p.at(from, y+halfHeight), Max: p.at(from+part, y-halfHeight)}, series)
 			from += part
 		}
-	}
-}
-
-func (s Stack) addKeys(keys map[int]key) {
-	for series := range s.Parts {
-		keys[series] |= keyBar
 	}
 }
 
@@ -147,8 +127,6 @@ func (t Tile) draw(p panel) {
 	p.stroke(cell.Path(), paper, 1, nil)
 	p.write(newText(t.Label, tickSize, cell.Size().X), p.at(x, y), alignCentre)
 }
-
-func (Tile) addKeys(map[int]key) {}
 
 // drawEvents puts each label above the frame, to the right of its line.
 func (p panel) drawEvents() {
@@ -172,5 +150,3 @@ func (Diagonal) draw(p panel) {
 		p.stroke(polyline(p.at(low, low), p.at(high, high)), faint, 0.5, []vg.Length{2, 2})
 	}
 }
-
-func (Diagonal) addKeys(map[int]key) {}

@@ -7,7 +7,6 @@ import (
 	"image"
 	"image/color"
 	"image/png"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -28,17 +27,10 @@ import (
 
 // Render draws each figure, on all cores, as figures/NAME.svg, .png and .pdf.
 func Render(ctx context.Context, figures map[string]Figure) (outdir.Files, error) {
-	writers := []func(*layout, io.Writer) error{(*layout).writeSVG, (*layout).writePNG, (*layout).writePDF}
-	names := slices.Sorted(maps.Keys(figures))
-	layouts := make([]*layout, len(names))
-	for i, name := range names {
-		layouts[i] = figures[name].layOut()
-	}
-	n := len(writers)
+	formats := []func(Figure) ([]byte, error){Figure.svgFile, Figure.pngFile, Figure.PDF}
+	names, n := slices.Sorted(maps.Keys(figures)), len(formats)
 	drawn, err := parallel.Map(ctx, n*len(names), parallel.Options{}, func(i int) ([]byte, error) {
-		var file bytes.Buffer
-		err := writers[i%n](layouts[i/n], &file)
-		return file.Bytes(), err
+		return formats[i%n](figures[names[i/n]])
 	})
 	files := outdir.Files{}
 	for i, contents := range drawn {
@@ -55,28 +47,24 @@ func FileNames(name string) []string { return []string{name + ".svg", name + ".p
 
 // SVG returns the figure as an svg element, to be set in a page.
 func (f Figure) SVG() string {
-	var file bytes.Buffer
-	_ = f.layOut().writeSVG(&file) // a buffer takes every write
-	_, element, _ := strings.Cut(file.String(), "<svg")
-	return "<svg" + element
+	file, _ := f.svgFile() // a buffer takes every write
+	return string(file[bytes.Index(file, []byte("<svg")):])
 }
 
-func (l *layout) writeSVG(w io.Writer) error {
+func (f Figure) svgFile() ([]byte, error) {
+	l := f.layOut()
 	c := &measuredSVG{Canvas: vgsvg.New(l.size.X, l.size.Y)}
 	canvas{Canvas: c}.fill(vg.Rectangle{Max: l.size}.Path(), paper)
 	l.draw(c)
 	var file strings.Builder
-	if _, err := c.WriteTo(&file); err != nil {
-		return err
-	}
+	_, err := c.WriteTo(&file)
 	// In a user's text the < is escaped, so only elements match.
 	pieces := strings.Split(file.String(), "<text ")
 	for i, width := range c.widths {
 		rest := strings.Replace(pieces[i+1], "Liberation Sans", "Liberation Sans,Arial,Helvetica,sans-serif", 1)
 		pieces[i+1] = fmt.Sprintf(`textLength="%.2f" lengthAdjust="spacingAndGlyphs" %s`, width, rest)
 	}
-	_, err := io.WriteString(w, strings.Join(pieces, "<text "))
-	return err
+	return []byte(strings.Join(pieces, "<text ")), err
 }
 
 // measuredSVG notes the width of each text, so that the text can be held to it
@@ -91,16 +79,10 @@ func (c *measuredSVG) FillString(face font.Face, at vg.Point, words string) {
 	c.Canvas.FillString(face, at, words)
 }
 
-// PDF returns the figure as a file.
-func (f Figure) PDF() ([]byte, error) {
-	var file bytes.Buffer
-	err := f.layOut().writePDF(&file)
-	return file.Bytes(), err
-}
-
 const dotsPerInch = 200
 
-func (l *layout) writePNG(w io.Writer) error {
+func (f Figure) pngFile() ([]byte, error) {
+	l := f.layOut()
 	// Left to itself, gonum would make the picture and then copy it.
 	picture := image.NewRGBA(image.Rect(0, 0, int(l.size.X.Dots(dotsPerInch)+0.5), int(l.size.Y.Dots(dotsPerInch)+0.5)))
 	pen := gg.NewContextForRGBA(picture)
@@ -108,8 +90,9 @@ func (l *layout) writePNG(w io.Writer) error {
 	pen.InvertY()
 	c := vgimg.NewWith(vgimg.UseImageWithContext(picture, pen), vgimg.UseDPI(dotsPerInch))
 	l.draw(outlined{c})
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	return encoder.Encode(w, picture)
+	var file bytes.Buffer
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&file, picture)
+	return file.Bytes(), err
 }
 
 // fixPDFs stops the clock and the order of maps from reaching a file.
@@ -120,12 +103,15 @@ var fixPDFs = sync.OnceFunc(func() {
 	fpdf.SetDefaultCatalogSort(true)
 })
 
-func (l *layout) writePDF(w io.Writer) error {
+// PDF returns the figure as a file.
+func (f Figure) PDF() ([]byte, error) {
 	fixPDFs()
+	l := f.layOut()
 	c := vgpdf.New(l.size.X, l.size.Y)
 	l.draw(outlined{straightAlpha{c}})
-	_, err := c.WriteTo(w)
-	return err
+	var file bytes.Buffer
+	_, err := c.WriteTo(&file)
+	return file.Bytes(), err
 }
 
 // straightAlpha undoes a fault of gonum's PDFs, which darken a translucent

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A scale maps an axis's values to shares of a panel's side.
@@ -80,10 +82,7 @@ func (s *scale) ticks(limit int) []plot.Tick {
 	if s.Log {
 		values = s.logTicks(limit)
 	}
-	for _, v := range values {
-		ticks = append(ticks, plot.Tick{Value: v, Label: tickLabel(v)})
-	}
-	return ticks
+	return list.Map(values, func(v float64) plot.Tick { return plot.Tick{Value: v, Label: tickLabel(v)} })
 }
 
 // slack admits a tick that rounding put just outside the range.

@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // Share writes a number from 0 to 1 to three decimals, and nothing for NaN.
@@ -51,14 +53,28 @@ func Count[N int | float64](n N) string {
 
 // Counted writes a number of things, as in "1 row" or "2,000 rows".
 func Counted[N int | float64](n N, thing string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(thing, "datum"):
-		thing = strings.TrimSuffix(thing, "um") + "a"
-	default:
-		thing += "s"
+	if n != 1 {
+		thing = plural(thing)
 	}
 	return Count(n) + " " + thing
+}
+
+func plural(thing string) string {
+	switch {
+	case strings.HasSuffix(thing, "datum"):
+		return strings.TrimSuffix(thing, "um") + "a"
+	case thing == "child":
+		return "children"
+	}
+	return thing + "s"
+}
+
+// OutOf writes a part of a number, as in "3 of 1,000".
+func OutOf(some, all int) string { return Count(some) + " of " + Count(all) }
+
+// Join leaves out the parts that are empty.
+func Join(separator string, parts ...string) string {
+	return strings.Join(list.Where(parts, func(part string) bool { return part != "" }), separator)
 }
 
 // Or lists two or more choices, as in "a, b or c".
@@ -73,7 +89,7 @@ func Some(items []string) string { return SomeOf(items, float64(len(items))) }
 // SomeOf is [Some] for items that are only the first of a number of things.
 func SomeOf(items []string, count float64) string {
 	const most = 6
-	items = items[:min(len(items), most)]
+	items = list.First(items, most)
 	switch more := count - float64(len(items)); {
 	case math.IsNaN(count):
 		return "not found"

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"html/template"
 	"path"
-	"slices"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // data returns the file with a name, if the document has it.
 func (d Document) data(name string) *Data {
-	if i := slices.IndexFunc(d.Data, func(data Data) bool { return data.Name == name }); i >= 0 && name != "" {
-		return &d.Data[i]
+	if data, found := list.Find(d.Data, func(data Data) bool { return data.Name == name }); found && name != "" {
+		return &data
 	}
 	return nil
 }

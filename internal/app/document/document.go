@@ -5,11 +5,10 @@ package document
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/setting"
 )
@@ -18,7 +17,7 @@ import (
 type Document struct {
 	// Title heads a page. A terminal starts with the Lead.
 	Title, Lead string
-	Sections    []Section
+	Sections    []*Section
 	// Notes are what to know before trusting the result. A page opens with
 	// them, and a command prints them apart from it.
 	Notes []string
@@ -35,73 +34,24 @@ type Data struct {
 	Write func(io.Writer) error
 }
 
-// A Section is left out if it has no blocks.
-type Section struct {
-	Title  string
-	Blocks []Block
-	// PageOnly leaves the section out of a terminal, as every figure is.
-	PageOnly bool
+// Add starts a section.
+func (d *Document) Add(title string, blocks ...Block) *Section {
+	s := &Section{Title: title}
+	s.Add(blocks...)
+	d.Sections = append(d.Sections, s)
+	return s
 }
 
-// Add appends a section.
-func (d *Document) Add(title string, blocks ...Block) {
-	d.Sections = append(d.Sections, Section{Title: title, Blocks: blocks})
+// AddToPage starts one that a terminal leaves out.
+func (d *Document) AddToPage(title string, blocks ...Block) *Section {
+	s := d.Add(title, blocks...)
+	s.PageOnly = true
+	return s
 }
 
-// A Block is a [Text], [Code], [Terms], [Claims], [Attachments], [Table] or [Figure].
-type Block interface {
-	// Template names the part of page.html that shows the block.
-	Template() string
-	lines() []string
-	latex() string
-}
-
-// Text is a paragraph.
-type Text string
-
-// Textf formats a paragraph.
-func Textf(format string, args ...any) Text { return Text(fmt.Sprintf(format, args...)) }
-
-// Code is shown as it is laid out.
-type Code string
-
-// Terms are a key or a glossary.
-type Terms []Term
-
-// Add appends a term.
-func (terms *Terms) Add(term, meaning string) { *terms = append(*terms, Term{term, meaning}) }
-
-// A Term is a word and what it means.
-type Term struct{ Term, Meaning string }
-
-// Claims are what someone said, each beside what was measured.
-type Claims []Claim
-
-// A Claim holds or does not.
-type Claim struct {
-	Said, Test, Measured string
-	Holds                bool
-	// See is where the evidence is: the title of a section, or a figure's name as people write it ("Figure 1").
-	See string
-	// Why explains a claim that differs.
-	Why string
-}
-
-func (c Claim) Verdict() string {
-	if c.Holds {
-		return "holds"
-	}
-	return "differs"
-}
-
-// Attachments are files that a page carries within it, for its reader to download.
-type Attachments []Data
-
-// A Figure is shown in a page, and saved beside it under its name.
-type Figure struct {
-	Name, Caption string
-	figure.Figure
-	Data string // the name of the file with the numbers drawn, if there is one
+// Shown are the sections that have anything in them.
+func (d Document) Shown() []*Section {
+	return list.Where(d.Sections, func(s *Section) bool { return len(s.Blocks) > 0 })
 }
 
 // A Format is a way to write a document.
@@ -124,7 +74,6 @@ func FormatSetting(f *Format) setting.Setting {
 
 // Write writes the document in one format.
 func (d Document) Write(out io.Writer, format Format) error {
-	d.Sections = slices.DeleteFunc(slices.Clone(d.Sections), func(s Section) bool { return len(s.Blocks) == 0 })
 	switch format {
 	case CSV:
 		return d.Data[0].Write(out)

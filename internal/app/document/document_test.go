@@ -8,11 +8,11 @@ import (
 )
 
 func TestOneDocumentInEachFormat(t *testing.T) {
-	table := Table{Caption: "Shares.", Header: []string{"learner", "share", "time"}}
-	table.Add(tabular.Text("a_b"), tabular.Number(.123456), tabular.Numeral("1,000"))
-	table.Add(tabular.Text("ʃ\x1b"), tabular.Number(1))
+	table := Table{Caption: "Shares."}
+	table.Row().Text("learner", "a_b").Number("share", .123456).Numeral("time", "1,000")
+	table.Row().Text("learner", "ʃ\x1b").Number("share", 1)
 	d := Document{Title: "Title", Lead: "Lead.", Data: []Data{table.Data("")}}
-	d.Add("Empty")
+	d.Add("Empty", Text(""), Terms{}, Table{}, Attachments{})
 	d.Add("Results", Text("One."), Text("Two."), table, Figure{Name: "f"}, Terms{{"share", "of runs"}})
 	for format, want := range map[Format]string{
 		Terminal: "Lead.\n\nResults\n  One.\n  Two.\n\n" +
@@ -45,6 +45,17 @@ func TestColumnsLineUp(t *testing.T) {
 		`\x1b[2J\n  1.0e-07   3` + "\n"
 	var got strings.Builder
 	if err := table.Document("").Write(&got, Terminal); err != nil || got.String() != want {
+		t.Errorf("got\n%s%v", got.String(), err)
+	}
+}
+
+func TestCellsFindTheirColumns(t *testing.T) {
+	var table Table
+	table.Row().Text("a", "1").Text("z", "2").Text("a", "3") // a parameter may have any column's name
+	table.Row().Text("a", "4").Text("new", "5").Text("a", "6")
+	table.Row().Text("z", "7")
+	var got strings.Builder
+	if err := table.WriteCSV(&got); err != nil || got.String() != "a,new,z,a\n1,,2,3\n4,5,,6\n,,7,\n" {
 		t.Errorf("got\n%s%v", got.String(), err)
 	}
 }

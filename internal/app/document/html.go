@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // Assets are a page's template, style and script.
@@ -29,10 +30,7 @@ func (d Document) page() *template.Template {
 func (d Document) writeHTML(out io.Writer) error { return d.page().Execute(out, d) }
 
 // WriteBody writes the document as part of another page, which must have the style and the script.
-func (d Document) WriteBody(out io.Writer) error {
-	d.Sections = slices.DeleteFunc(slices.Clone(d.Sections), func(s Section) bool { return len(s.Blocks) == 0 })
-	return d.page().ExecuteTemplate(out, "body", d)
-}
+func (d Document) WriteBody(out io.Writer) error { return d.page().ExecuteTemplate(out, "body", d) }
 
 // section is the id of a section. That of a figure is its name.
 func section(title string) string {
@@ -41,7 +39,7 @@ func section(title string) string {
 
 // anchor is the id of what a claim cites.
 func (d Document) anchor(cited string) string {
-	if slices.ContainsFunc(d.Sections, func(s Section) bool { return s.Title == cited }) {
+	if slices.ContainsFunc(d.Sections, func(s *Section) bool { return s.Title == cited }) {
 		return section(cited)
 	}
 	return strings.ToLower(strings.ReplaceAll(cited, " ", ""))
@@ -56,11 +54,8 @@ func IsPage(html []byte) bool {
 var figureName = regexp.MustCompile(`(?:<figure id="|<a href="figures/)([^".]+)`)
 
 // FiguresOf returns the names of the figures in a page.
-func FiguresOf(html []byte) (names []string) {
-	for _, match := range figureName.FindAllSubmatch(html, -1) {
-		names = append(names, string(match[1]))
-	}
-	return names
+func FiguresOf(html []byte) []string {
+	return list.Map(figureName.FindAllSubmatch(html, -1), func(match [][]byte) string { return string(match[1]) })
 }
 
 func (Text) Template() string        { return "text" }
@@ -92,7 +87,7 @@ func (g Grid) FirstRows(all bool) [][]string {
 	if all {
 		return g.Rows
 	}
-	return g.Rows[:min(len(g.Rows), rowsAtOnce)]
+	return list.First(g.Rows, rowsAtOnce)
 }
 
 // Classes say how each column is set: numbers to the right, and long texts on several lines.
@@ -119,14 +114,12 @@ type Packed struct {
 }
 
 func (g Grid) Pack() Packed {
-	packed := Packed{Parts: [][]int{}, RowsAtOnce: rowsAtOnce}
-	var texts, phrases dictionary
-	packed.Cells = texts.indices(slices.Concat(g.Rows...))
+	texts, phrases := dictionary{places: map[string]int{}}, dictionary{places: map[string]int{}}
+	cells, parts := list.Map(slices.Concat(g.Rows...), texts.index), [][]int{}
 	for _, text := range texts.entries {
-		packed.Parts = append(packed.Parts, phrases.indices(strings.Split(text, ", ")))
+		parts = append(parts, list.Map(strings.Split(text, ", "), phrases.index))
 	}
-	packed.Phrases = phrases.entries
-	return packed
+	return Packed{phrases.entries, parts, cells, rowsAtOnce}
 }
 
 // A dictionary numbers distinct texts in the order they first come.
@@ -135,16 +128,9 @@ type dictionary struct {
 	places  map[string]int
 }
 
-func (d *dictionary) indices(texts []string) []int {
-	if d.places == nil {
-		d.places = map[string]int{}
+func (d *dictionary) index(text string) int {
+	if _, known := d.places[text]; !known {
+		d.places[text], d.entries = len(d.entries), append(d.entries, text)
 	}
-	indices := make([]int, len(texts))
-	for i, text := range texts {
-		if _, known := d.places[text]; !known {
-			d.places[text], d.entries = len(d.entries), append(d.entries, text)
-		}
-		indices[i] = d.places[text]
-	}
-	return indices
+	return d.places[text]
 }

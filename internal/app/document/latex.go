@@ -5,24 +5,18 @@ import (
 	"io"
 	"strings"
 	"unicode"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // writeLaTeX writes a fragment for \input. Its figures are the PDF files beside the page.
 func (d Document) writeLaTeX(out io.Writer) error {
-	var parts []string
-	for line := range splitLines(d.Lead) {
-		parts = append(parts, Text(line).latex())
-	}
-	for _, note := range d.Notes {
-		parts = append(parts, Text(note).latex())
-	}
-	for _, section := range d.Sections {
+	parts := list.Map(append(splitLines(d.Lead), d.Notes...), func(text string) string { return Text(text).latex() })
+	for _, section := range d.Shown() {
 		if section.Title != "" {
 			parts = append(parts, `\subsection*{`+escape(section.Title)+"}\n")
 		}
-		for _, block := range section.Blocks {
-			parts = append(parts, block.latex())
-		}
+		parts = append(parts, list.Map(section.Blocks, Block.latex)...)
 	}
 	_, err := fmt.Fprint(out, "% Needs \\usepackage{booktabs,graphicx}.\n", strings.Join(parts, "\n"))
 	return err
@@ -32,11 +26,8 @@ func (t Text) latex() string { return escape(string(t)) + "\n" }
 
 // A verbatim environment would end at the user's own \end{verbatim}.
 func (c Code) latex() string {
-	var lines []string
-	for line := range splitLines(string(c)) {
-		lines = append(lines, strings.ReplaceAll(escape(line), " ", "~"))
-	}
-	return environment("quote", `\ttfamily `+strings.Join(lines, "\\\\\n")+"\n")
+	lines := strings.Join(list.Map(splitLines(string(c)), escape), "\\\\\n")
+	return environment("quote", `\ttfamily `+strings.ReplaceAll(lines, " ", "~")+"\n")
 }
 
 func (terms Terms) latex() string {
@@ -50,7 +41,7 @@ func (terms Terms) latex() string {
 func (claims Claims) latex() string {
 	var terms Terms
 	for _, c := range claims {
-		terms = append(terms, Term{c.Verdict(), c.Said + " Test: " + c.Test + " " + c.Measured})
+		terms.Add(c.Verdict(), c.Said+" Test: "+c.Test+" "+c.Measured)
 	}
 	return terms.latex()
 }
@@ -63,30 +54,18 @@ func (f Figure) latex() string {
 }
 
 // The caption is a comment, so that the table alone can be scaled and floated.
-func (t Table) latex() string {
+func (t Table) latex() (text string) {
 	g := t.Grid()
-	var out strings.Builder
-	row := func(cells []string) {
-		escaped := make([]string, len(cells))
-		for i, cell := range cells {
-			escaped[i] = escape(cell)
-		}
-		fmt.Fprintf(&out, "%s \\\\\n", strings.Join(escaped, " & "))
-	}
+	row := func(cells []string) string { return strings.Join(list.Map(cells, escape), " & ") + " \\\\\n" }
 	if t.Caption != "" {
-		fmt.Fprintf(&out, "%% %s\n", escape(t.Caption))
+		text = "% " + escape(t.Caption) + "\n"
 	}
-	out.WriteString(`\begin{tabular}{`)
+	text += `\begin{tabular}{`
 	for _, numeric := range g.Numeric {
-		out.WriteString(map[bool]string{false: "l", true: "r"}[numeric])
+		text += map[bool]string{false: "l", true: "r"}[numeric]
 	}
-	out.WriteString("}\n\\toprule\n")
-	row(g.Header)
-	out.WriteString("\\midrule\n")
-	for _, cells := range g.Rows {
-		row(cells)
-	}
-	return out.String() + "\\bottomrule\n\\end{tabular}\n"
+	text += "}\n\\toprule\n" + row(g.Header) + "\\midrule\n"
+	return text + strings.Join(list.Map(g.Rows, row), "") + "\\bottomrule\n\\end{tabular}\n"
 }
 
 func environment(name, body string) string {

@@ -25,7 +25,7 @@ func open(t *testing.T, p Document) pagetest.Tab {
 
 func TestTextStaysText(t *testing.T) {
 	const text = `</script></svg><b>ʃ&amp;"'<!--`
-	tab := open(t, Document{Title: text, Lead: text, Sections: []Section{{Title: text, Blocks: []Block{
+	tab := open(t, Document{Title: text, Lead: text, Sections: []*Section{{Title: text, Blocks: []Block{
 		Text(text), Code(text), Claims{{Said: text, Test: text, Measured: text, See: text}},
 		Table{
 			Caption: text, Header: []string{"learner", text},

@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
@@ -19,8 +20,48 @@ type Table struct {
 	Labels int
 }
 
-// Add appends a row.
+// Add appends a whole row, to a table that has its header.
 func (t *Table) Add(cells ...tabular.Cell) { t.Rows = append(t.Rows, cells) }
+
+// Row starts a row. Its cells are then given from left to right, each with its heading. So a table has just the
+// columns that some row names, and a row is empty in those that it skips.
+func (t *Table) Row() *Table {
+	t.Rows = append(t.Rows, make([]tabular.Cell, 0, len(t.Header)))
+	return t
+}
+
+// Cell goes in the next column with a heading. If there is none, a new one follows the row's last cell.
+func (t *Table) Cell(heading string, cell tabular.Cell) *Table {
+	row := &t.Rows[len(t.Rows)-1]
+	next := len(*row)
+	if !slices.Contains(t.Header[next:], heading) {
+		t.Header = slices.Insert(t.Header, next, heading)
+		for i, earlier := range t.Rows {
+			if len(earlier) > next {
+				t.Rows[i] = slices.Insert(earlier, next, tabular.Cell{})
+			}
+		}
+	}
+	skipped := make([]tabular.Cell, slices.Index(t.Header[next:], heading))
+	*row = append(append(*row, skipped...), cell)
+	return t
+}
+
+// Text, Numeral, Int, Number and Flag add the cells of those names in package tabular.
+func (t *Table) Text(heading, text string) *Table        { return t.Cell(heading, tabular.Text(text)) }
+func (t *Table) Numeral(heading, text string) *Table     { return t.Cell(heading, tabular.Numeral(text)) }
+func (t *Table) Int(heading string, n int) *Table        { return t.Cell(heading, tabular.Int(n)) }
+func (t *Table) Number(heading string, x float64) *Table { return t.Cell(heading, tabular.Number(x)) }
+func (t *Table) Flag(heading string, on bool) *Table     { return t.Cell(heading, tabular.Flag(on)) }
+
+// Share adds a probability for people.
+func (t *Table) Share(heading string, x float64) *Table { return t.Numeral(heading, prose.Share(x)) }
+
+// Label adds a text that, with those before it, names the row.
+func (t *Table) Label(heading, text string) *Table {
+	t.Labels = len(t.Rows[len(t.Rows)-1]) + 1
+	return t.Text(heading, text)
+}
 
 // WriteCSV writes the table for programs.
 func (t Table) WriteCSV(out io.Writer) error {
@@ -37,7 +78,7 @@ func (t Table) Data(name string) Data { return Data{name, t.WriteCSV} }
 
 // Document is the table on its own.
 func (t Table) Document(title string) Document {
-	return Document{Title: title, Sections: []Section{{Blocks: []Block{t}}}, Data: []Data{t.Data("")}}
+	return Document{Title: title, Sections: []*Section{{Blocks: []Block{t}}}, Data: []Data{t.Data("")}}
 }
 
 // A Grid is a table as people see it.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
@@ -29,11 +30,9 @@ func (d Document) writeText(out io.Writer) error {
 			begun = true
 		}
 	}
-	write(false, "", slices.Collect(splitLines(d.Lead)))
+	write(false, "", splitLines(d.Lead))
 	for _, section := range d.Sections {
-		blocks := slices.DeleteFunc(slices.Clone(section.Blocks), func(b Block) bool {
-			return b.Template() == "figure"
-		})
+		blocks := list.Where(section.Blocks, func(b Block) bool { return b.Template() != "figure" })
 		if section.PageOnly || len(blocks) == 0 {
 			continue
 		}
@@ -51,8 +50,8 @@ func (d Document) writeText(out io.Writer) error {
 	return w.Flush()
 }
 
-func splitLines(text string) func(func(string) bool) {
-	return strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' })
+func splitLines(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 }
 
 func (t Text) lines() []string { return wrap(string(t), lineWidth) }
@@ -68,11 +67,8 @@ func wrap(text string, width int) (lines []string) {
 	return lines
 }
 
-func (c Code) lines() (lines []string) {
-	for line := range splitLines(string(c)) {
-		lines = append(lines, "  "+line)
-	}
-	return lines
+func (c Code) lines() []string {
+	return list.Map(splitLines(string(c)), func(line string) string { return "  " + line })
 }
 
 func (terms Terms) lines() (lines []string) {

@@ -3,13 +3,13 @@ package present
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/paramlearn/paramlearn/analysis"
 	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/app/present/setup"
 	"github.com/paramlearn/paramlearn/internal/app/study"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
-	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -17,7 +17,6 @@ import (
 type survey struct {
 	*analysis.Report
 	*document.Document
-	legal float64
 }
 
 // surveyRows is the most that is shown of a table.
@@ -29,16 +28,14 @@ func Survey(report *analysis.Report) document.Document {
 	if !sys.InputsHidden() {
 		inputs = prose.Counted(len(sys.Inputs()), "input")
 	}
-	s := survey{report, &document.Document{Title: "A survey of the system"}, sys.Legal().Count()}
+	s := survey{report, &document.Document{Title: "A survey of the system"}}
 	s.Data = []document.Data{{Write: report.WriteTargets}}
 	s.Lead = fmt.Sprintf("%s, %s, %s, %s", prose.Counted(len(sys.Parameters()), "parameter"),
-		prose.Counted(s.legal, "legal grammar"), prose.Counted(sys.Len(), "datum"), inputs)
+		prose.Counted(sys.Legal().Count(), "legal grammar"), prose.Counted(sys.Len(), "datum"), inputs)
 	if sys.OneLanguage() {
 		s.Add("", document.Text("All the grammars have one language, so there is nothing to learn."))
 	}
-	if inert := study.Inert(sys); inert != "" {
-		s.Add("", document.Text(inert))
-	}
+	s.Add("", document.Text(study.Inert(sys)))
 	for _, section := range []func(){
 		s.key, s.ambiguity, s.gaps, s.languages, s.triggers, s.targets, s.smoothness, s.traps, s.coverage,
 	} {
@@ -47,63 +44,32 @@ func Survey(report *analysis.Report) document.Document {
 	return *s.Document
 }
 
-// show adds to the last section.
-func (s survey) show(block document.Block) {
-	section := &s.Sections[len(s.Sections)-1]
-	section.Blocks = append(section.Blocks, block)
-}
-
-func (s survey) say(format string, args ...any) { s.show(document.Textf(format, args...)) }
-
-func (s survey) table(rows [][]tabular.Cell, header ...string) {
-	s.show(document.Table{Header: header, Rows: rows, Fixed: true})
-}
-
-// someRows shows the start of a long table, which is whole in a file.
-func (s survey) someRows(rows [][]tabular.Cell, file string, header ...string) {
-	s.table(rows[:min(len(rows), surveyRows)], header...)
-	if more := len(rows) - surveyRows; more > 0 {
-		s.say("and %s more, which a folder of the results has in %s", prose.Count(more), file)
+// showStart shows the start of a long table, which is whole in a file.
+func showStart(out *document.Section, t document.Table, file string) {
+	more := len(t.Rows) - surveyRows
+	t.Rows = list.First(t.Rows, surveyRows)
+	out.Add(t)
+	if more > 0 {
+		out.Say("and %s more, which a folder of the results has in %s", prose.Count(more), file)
 	}
 }
 
-func (s survey) grammars(list analysis.Grammars) string {
-	var labels []string
-	for _, g := range list.Named[:min(len(list.Named), surveyRows)] {
-		labels = append(labels, s.System.Named(g))
-	}
-	return prose.SomeOf(labels, list.Count)
+func (s survey) grammars(some analysis.Grammars) string {
+	return prose.SomeOf(list.Map(list.First(some.Named, surveyRows), s.System.Named), some.Count)
 }
 
 // targetsWhere returns the targets of which something holds.
-func (s survey) targetsWhere(holds func(*analysis.Language) bool) (list analysis.Grammars) {
-	for _, l := range s.Targets {
-		if holds(l) {
-			list = analysis.Grammars{Count: list.Count + 1, Named: append(list.Named, l.Grammar)}
-		}
-	}
-	return list
+func (s survey) targetsWhere(holds func(*analysis.Language) bool) analysis.Grammars {
+	named := list.Map(list.Where(s.Targets, holds), func(l *analysis.Language) system.Grammar { return l.Grammar })
+	return analysis.Grammars{Count: float64(len(named)), Named: named}
 }
 
 // key is left out if it would only repeat the names.
 func (s survey) key() {
-	var rows [][]tabular.Cell
-	telling := false
-	for _, p := range s.System.Key() {
-		var values []string
-		for v, word := range p.Words {
-			if p.Worded() {
-				word = fmt.Sprintf("%d %s", v, word)
-			}
-			values = append(values, word)
-		}
-		rows = append(rows, tabular.Texts(p.Name, strings.Join(values, ", "), p.About))
-		telling = telling || p.Worded() || len(p.Words) > 2 || p.About != ""
-	}
-	if telling {
-		s.Add("Parameters")
-		s.say("A grammar's label has a digit for each, in this order:")
-		s.table(rows, "parameter", "values", "about")
+	telling := func(p system.Parameter) bool { return p.Worded() || len(p.Words) > 2 || p.About != "" }
+	if key := s.System.Key(); slices.ContainsFunc(key, telling) {
+		s.Add("Parameters", document.Text("A grammar's label has a digit for each, in this order:"),
+			setup.Parameters(key))
 	}
 }
 
@@ -138,31 +104,24 @@ func (s survey) ambiguity() {
 		}
 	}
 	slices.Sort(grammars)
-	s.Add("Ambiguity")
-	s.say("Grammars that have a datum: from %s to %s, median %s.", prose.Count(grammars[0]),
+	out := s.Add("Ambiguity")
+	out.Say("Grammars that have a datum: from %s to %s, median %s.", prose.Count(grammars[0]),
 		prose.Count(grammars[len(grammars)-1]), prose.Count(grammars[(len(grammars)-1)/2]))
-	s.say("Data of a single grammar: %s. Data that force no parameter: %s.", prose.Count(single),
+	out.Say("Data of a single grammar: %s. Data that force no parameter: %s.", prose.Count(single),
 		prose.Count(unforcing))
-	s.say("The data by what they show of each parameter:")
-	s.showings(kinds)
+	out.Add(document.Text("The data by what they show of each parameter:"), showings(key, kinds))
 }
 
-func (s survey) showings(kinds []showing) {
-	key, header := s.System.Key(), []string{"parameter"}
-	most := slices.MaxFunc(key, func(a, b system.Parameter) int { return len(a.Words) - len(b.Words) })
-	for v := range most.Words {
-		header = append(header, fmt.Sprint("force ", v))
-	}
-	var rows [][]tabular.Cell
+func showings(key system.Key, kinds []showing) document.Table {
+	t := document.Table{Fixed: true}
 	for i, kind := range kinds {
-		forcing := make([]tabular.Cell, len(most.Words))
+		t.Row().Text("parameter", key[i].Name)
 		for v := range key[i].Words {
-			forcing[v] = whole(kind.forcing[v])
+			t.Int(fmt.Sprint("force ", v), kind.forcing[v])
 		}
-		rows = append(rows, append(append(tabular.Texts(key[i].Name), forcing...),
-			whole(kind.ambiguous), whole(kind.irrelevant)))
+		t.Int("ambiguous", kind.ambiguous).Int("irrelevant", kind.irrelevant)
 	}
-	s.table(rows, append(header, "ambiguous", "irrelevant")...)
+	return t
 }
 
 func (s survey) gaps() {
@@ -178,11 +137,11 @@ func (s survey) gaps() {
 			sometimes = append(sometimes, label)
 		}
 	}
-	s.Add("Gaps")
+	out := s.Add("Gaps")
 	if never == nil && sometimes == nil {
-		s.say("Every grammar has an output for every input.")
+		out.Say("Every grammar has an output for every input.")
 		return
 	}
-	s.say("Inputs with no output in any grammar: %s.", prose.Some(never))
-	s.say("Inputs with no output in some grammars: %s.", prose.Some(sometimes))
+	out.Say("Inputs with no output in any grammar: %s.", prose.Some(never))
+	out.Say("Inputs with no output in some grammars: %s.", prose.Some(sometimes))
 }

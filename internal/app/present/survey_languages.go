@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/analysis"
+	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/lookup"
 	"github.com/paramlearn/paramlearn/internal/prose"
-	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -32,18 +33,18 @@ func (s survey) languages() {
 			invisible+l.Invisible.Count
 	}
 	bySize := func(a, b *analysis.Language) int { return a.Size - b.Size }
-	s.Add("Languages")
-	s.say("%s, of %s to %s data.", prose.Counted(distinct, "distinct language"),
+	out := s.Add("Languages")
+	out.Say("%s, of %s to %s data.", prose.Counted(distinct, "distinct language"),
 		prose.Count(slices.MinFunc(s.Languages, bySize).Size), prose.Count(slices.MaxFunc(s.Languages, bySize).Size))
-	s.say("Classes of equivalent grammars: %s.", prose.SomeOf(classes[:min(len(classes), 4)], float64(len(classes))))
+	out.Say("Classes of equivalent grammars: %s.", prose.SomeOf(list.First(classes, 4), float64(len(classes))))
 	if pairs == 0 {
-		s.say("No language is a proper subset of another.")
+		out.Say("No language is a proper subset of another.")
 		return
 	}
-	s.say("Pairs of grammars in a proper subset relation: %s. Grammars with a superset: %s.", prose.Count(pairs),
+	out.Say("Pairs of grammars in a proper subset relation: %s. Grammars with a superset: %s.", prose.Count(pairs),
 		prose.Count(subsets))
 	if invisible > 0 {
-		s.say("In %s of the pairs the superset only expresses more inputs. With inputs shown it is invisible: "+
+		out.Say("In %s of the pairs the superset only expresses more inputs. With inputs shown it is invisible: "+
 			"no datum favours the subset, "+
 			"even under likelihood=generate. With inputs hidden, sizes are those of whole languages.",
 			prose.Count(invisible))
@@ -54,26 +55,25 @@ func (s survey) triggers() {
 	if s.detailed() {
 		return
 	}
-	s.Add("Unambiguous triggers")
+	out := s.Add("Unambiguous triggers")
 	all := system.Grammar(1)<<len(s.System.Parameters()) - 1
-	s.say("Of %s, %s have a trigger for every parameter that their language determines.",
+	out.Say("Of %s, %s have a trigger for every parameter that their language determines.",
 		prose.Counted(len(s.Targets), "grammar"),
 		prose.Count(s.targetsWhere(func(l *analysis.Language) bool { return l.Untriggered() == l.Undetermined }).Count))
-	s.say("With no trigger at all: %s.", s.grammars(s.targetsWhere(func(l *analysis.Language) bool {
+	out.Say("With no trigger at all: %s.", s.grammars(s.targetsWhere(func(l *analysis.Language) bool {
 		return l.Untriggered() == all
 	})))
-	s.say("The grammars by whether their language has a trigger, determines the value only by several data together, " +
-		"or leaves it undetermined:")
-	var rows [][]tabular.Cell
+	out.Say("The grammars by whether their language has a trigger, determines the value only by several data " +
+		"together, or leaves it undetermined:")
+	t := document.Table{Fixed: true}
 	for i, name := range s.System.Parameters() {
 		triggered := s.targetsWhere(func(l *analysis.Language) bool { return l.Triggers[i].Count > 0 })
 		undetermined := s.targetsWhere(func(l *analysis.Language) bool { return l.Undetermined.Value(i) == 1 })
-		rows = append(rows, []tabular.Cell{
-			text(name), number(triggered.Count),
-			number(float64(len(s.Targets)) - triggered.Count - undetermined.Count), number(undetermined.Count),
-		})
+		t.Row().Text("parameter", name).Number("trigger", triggered.Count).
+			Number("only together", float64(len(s.Targets))-triggered.Count-undetermined.Count).
+			Number("undetermined", undetermined.Count)
 	}
-	s.table(rows, "parameter", "trigger", "only together", "undetermined")
+	out.Add(t)
 }
 
 func (s survey) targets() {
@@ -86,42 +86,38 @@ func (s survey) targets() {
 	if len(s.Targets) > surveyRows && s.Listed {
 		return
 	}
-	s.Add("Targets")
-	s.say("Each language's data, its numbers of related grammars, and its parameters with no trigger:")
-	var rows [][]tabular.Cell
+	out := s.Add("Targets")
+	out.Say("Each language's data, its numbers of related grammars, and its parameters with no trigger:")
+	t := document.Table{Fixed: true}
 	for _, l := range s.Targets {
-		rows = append(rows, []tabular.Cell{
-			text(s.System.Named(l.Grammar)), whole(l.Size), number(l.Others().Count), number(l.Supersets.Count),
-			number(l.Subsets.Count),
-			text(strings.Join(s.System.ParameterNames(l.Untriggered()&^l.Undetermined), " ")),
-			text(strings.Join(s.System.ParameterNames(l.Undetermined), " ")),
-		})
+		t.Row().Text("grammar", s.System.Named(l.Grammar)).Int("size", l.Size).Number("equivalent", l.Others().Count).
+			Number("supersets", l.Supersets.Count).Number("subsets", l.Subsets.Count).
+			Text("only together", strings.Join(s.System.ParameterNames(l.Untriggered()&^l.Undetermined), " ")).
+			Text("undetermined", strings.Join(s.System.ParameterNames(l.Undetermined), " "))
 	}
-	s.someRows(rows, "languages.csv", "grammar", "size", "equivalent", "supersets", "subsets", "only together",
-		"undetermined")
+	showStart(out, t, "languages.csv")
 	if hiding := s.targetsWhere(func(l *analysis.Language) bool { return l.Invisible.Count > 0 }); hiding.Count > 0 {
-		s.say("With supersets that only express more inputs, and so are invisible with inputs shown: %s.",
+		out.Say("With supersets that only express more inputs, and so are invisible with inputs shown: %s.",
 			s.grammars(hiding))
 	}
 }
 
 func (s survey) target(l *analysis.Language) {
-	s.Add("Target " + s.System.Named(l.Grammar))
+	out := s.Add("Target " + s.System.Named(l.Grammar))
 	if l.Gaps > 0 {
-		s.say("%s, and no output for %s.", prose.Counted(l.Size, "datum"), prose.Counted(l.Gaps, "input"))
+		out.Say("%s, and no output for %s.", prose.Counted(l.Size, "datum"), prose.Counted(l.Gaps, "input"))
 	} else {
-		s.say("%s.", prose.Counted(l.Size, "datum"))
+		out.Say("%s.", prose.Counted(l.Size, "datum"))
 	}
-	s.say("Equivalent: %s.", s.grammars(l.Others()))
-	s.say("Supersets: %s.", s.grammars(l.Supersets))
+	out.Say("Equivalent: %s.", s.grammars(l.Others()))
+	out.Say("Supersets: %s.", s.grammars(l.Supersets))
 	if l.Invisible.Count > 0 {
-		s.say("Supersets that only express more inputs, and so are invisible with inputs shown: %s.",
+		out.Say("Supersets that only express more inputs, and so are invisible with inputs shown: %s.",
 			s.grammars(l.Invisible))
 	}
-	s.say("Subsets: %s.", s.grammars(l.Subsets))
-	s.contrasts(l)
-	s.say("Its unambiguous triggers:")
-	var rows [][]tabular.Cell
+	out.Say("Subsets: %s.", s.grammars(l.Subsets))
+	s.contrasts(out, l)
+	t := document.Table{Fixed: true}
 	for i, triggers := range l.Triggers {
 		example := "none: only several data together determine it"
 		if triggers.Count > 0 {
@@ -130,30 +126,25 @@ func (s survey) target(l *analysis.Language) {
 			example = "none: undetermined"
 		}
 		p := s.System.Key()[i]
-		rows = append(rows, []tabular.Cell{
-			text(p.Name), text(p.Words[s.System.Value(l.Grammar, i)]), whole(triggers.Count), text(example),
-		})
+		t.Row().Text("parameter", p.Name).Text("value", p.Words[s.System.Value(l.Grammar, i)]).
+			Int("triggers", triggers.Count).Text("example", example)
 	}
-	s.table(rows, "parameter", "value", "triggers", "example")
+	out.Add(document.Text("Its unambiguous triggers:"), t)
 }
 
 // contrasts tells the nearest of a language's supersets and subsets by how they differ from it.
-func (s survey) contrasts(l *analysis.Language) {
+func (s survey) contrasts(out *document.Section, l *analysis.Language) {
 	const most = 6
-	related := slices.Concat(l.Supersets.Named, l.Subsets.Named)
-	slices.SortStableFunc(related, func(a, b system.Grammar) int {
-		return s.System.Distance(l.Grammar, a) - s.System.Distance(l.Grammar, b)
-	})
-	var rows [][]tabular.Cell
-	told := map[string]bool{}
-	for _, g := range related[:min(len(related), surveyRows)] {
-		if contrast := s.System.Contrast(g, l.Grammar); !told[contrast] && len(rows) < most {
-			told[contrast], rows = true, append(rows, tabular.Texts(s.System.Named(g), contrast))
+	nearness := func(g system.Grammar) int { return -s.System.Distance(l.Grammar, g) }
+	t, told := document.Table{Fixed: true}, map[string]bool{}
+	for _, g := range list.First(list.Ranked(slices.Concat(l.Supersets.Named, l.Subsets.Named), nearness), surveyRows) {
+		if contrast := s.System.Contrast(g, l.Grammar); !told[contrast] && len(told) < most {
+			told[contrast] = true
+			t.Row().Text("grammar", s.System.Named(g)).Text("difference", contrast)
 		}
 	}
-	if rows != nil {
-		s.say("How the nearest of those differ from it:")
-		s.table(rows, "grammar", "difference")
+	if t.Rows != nil {
+		out.Add(document.Text("How the nearest of those differ from it:"), t)
 	}
 }
 
@@ -161,24 +152,24 @@ func (s survey) smoothness() {
 	if len(s.Landscapes) == 0 {
 		return
 	}
-	s.Add("Smoothness")
+	out := s.Add("Smoothness")
 	if s.Listed {
 		var maxima, peaks, rough float64
 		for _, l := range s.Landscapes {
 			maxima, peaks, rough = maxima+float64(l.Maxima), peaks+l.Peaks.Count, rough+float64(min(l.Maxima, 1))
 		}
-		s.say("Local maxima, which lack some of a target's data yet have no neighbour with more: %s, for %s of %s. "+
+		out.Say("Local maxima, which lack some of a target's data yet have no neighbour with more: %s, for %s of %s. "+
 			"Of those, strict peaks: %s.",
 			prose.Count(maxima), prose.Count(rough), prose.Counted(len(s.Landscapes), "target"), prose.Count(peaks))
 	}
-	s.say("The mean share of a target's data that a grammar has, by how many parameters they differ in:")
-	var rows [][]tabular.Cell
+	out.Say("The mean share of a target's data that a grammar has, by how many parameters they differ in:")
+	t := document.Table{Fixed: true}
 	for distance, ring := range s.Smoothness() {
 		if distance > 0 && ring.Grammars > 0 {
-			rows = append(rows, []tabular.Cell{whole(distance), number(ring.Overlap)})
+			t.Row().Int("distance", distance).Number("overlap", ring.Overlap)
 		}
 	}
-	s.someRows(rows, "smoothness.csv", "distance", "overlap")
+	showStart(out, t, "smoothness.csv")
 }
 
 func (s survey) traps() {
@@ -189,40 +180,39 @@ func (s survey) traps() {
 	for _, c := range s.Chains {
 		always, sometimes, failure = always+float64(c.Always), sometimes+float64(c.Sometimes), failure+c.Failure
 	}
-	s.Add("Triggering Learning Algorithm")
+	out, pairs := s.Add("Triggering Learning Algorithm"), s.System.Legal().Count()*float64(len(s.Chains))
 	if always+sometimes == 0 {
-		s.say("It reaches every target from every source.")
+		out.Say("It reaches every target from every source.")
 	} else {
-		s.say("It can fail from %s of %s of a source and a target: always from %s, and sometimes from %s. "+
+		out.Say("It can fail from %s of %s of a source and a target: always from %s, and sometimes from %s. "+
 			"To end in a superset is to fail.",
-			prose.Count(always+sometimes), prose.Counted(s.legal*float64(len(s.Chains)), "pair"), prose.Count(always),
-			prose.Count(sometimes))
+			prose.Count(always+sometimes), prose.Counted(pairs, "pair"), prose.Count(always), prose.Count(sometimes))
 	}
-	s.say("From a random source it succeeds %s of the time. By target, the hardest first, with the mean updates to "+
+	out.Say("From a random source it succeeds %s of the time. By target, the hardest first, with the mean updates to "+
 		"succeed:", prose.Percent(1-failure/float64(len(s.Chains))))
-	var rows [][]tabular.Cell
-	for _, c := range slices.SortedStableFunc(slices.Values(s.Chains),
-		func(a, b analysis.Chain) int { return cmp.Compare(b.Failure, a.Failure) }) {
-		rows = append(rows, []tabular.Cell{text(s.System.Named(c.Target)), number(c.Failure), number(c.Updates)})
+	t := document.Table{Fixed: true}
+	for _, c := range list.Ranked(s.Chains, func(c analysis.Chain) float64 { return c.Failure }) {
+		t.Row().Text("target", s.System.Named(c.Target)).Number("p_failure", c.Failure).
+			Number("mean_updates", c.Updates)
 	}
-	s.someRows(rows, "tla_targets.csv", "target", "p_failure", "mean_updates")
+	showStart(out, t, "tla_targets.csv")
 	if traps := always + sometimes; traps > 0 && traps <= 2*surveyRows {
-		s.table(s.trapRows(), "source", "target", "p_failure", "mean_updates")
+		out.Add(s.trapTable())
 	}
 }
 
-func (s survey) trapRows() (rows [][]tabular.Cell) {
+func (s survey) trapTable() document.Table {
+	t := document.Table{Fixed: true}
 	for _, c := range s.Chains {
 		for source, fate := range c.Fates {
 			if fate.Failure > 0 {
-				rows = append(rows, []tabular.Cell{
-					text(s.System.Named(s.Languages[source].Grammar)), text(s.System.Named(c.Target)),
-					number(fate.Failure), number(fate.Updates),
-				})
+				t.Row().Text("source", s.System.Named(s.Languages[source].Grammar)).
+					Text("target", s.System.Named(c.Target)).
+					Number("p_failure", fate.Failure).Number("mean_updates", fate.Updates)
 			}
 		}
 	}
-	return rows
+	return t
 }
 
 func (s survey) coverage() {
@@ -230,24 +220,21 @@ func (s survey) coverage() {
 		return
 	}
 	tokens, _ := s.Corpus.Tokens()
-	s.Add("Coverage of the corpus")
-	s.say("The system generates %s and %s of it.", prose.Counted(len(s.Corpus.Data), "type"),
+	out := s.Add("Coverage of the corpus")
+	out.Say("The system generates %s and %s of it.", prose.Counted(len(s.Corpus.Data), "type"),
 		prose.Counted(tokens, "token"))
 	if s.Best != nil {
-		s.say("No grammar covers more types than %s: %s.", s.System.Named(s.Best[0].Grammar),
+		out.Say("No grammar covers more types than %s: %s.", s.System.Named(s.Best[0].Grammar),
 			prose.Percent(s.Best[0].Types))
-		s.say("No grammar covers more tokens than %s: %s.", s.System.Named(s.Best[1].Grammar),
+		out.Say("No grammar covers more tokens than %s: %s.", s.System.Named(s.Best[1].Grammar),
 			prose.Percent(s.Best[1].Tokens))
 	}
-	var rows [][]tabular.Cell
+	t := document.Table{Fixed: true}
 	for _, l := range slices.SortedStableFunc(slices.Values(s.Targets), func(a, b *analysis.Language) int {
 		return cmp.Or(cmp.Compare(b.Coverage.Tokens, a.Coverage.Tokens), a.Size-b.Size)
 	}) {
-		rows = append(rows, []tabular.Cell{
-			text(s.System.Named(l.Grammar)), number(l.Coverage.Types), number(l.Coverage.Tokens), whole(l.Size),
-		})
+		t.Row().Text("grammar", s.System.Named(l.Grammar)).
+			Number("types", l.Coverage.Types).Number("tokens", l.Coverage.Tokens).Int("size", l.Size)
 	}
-	if rows != nil {
-		s.someRows(rows, "coverage.csv", "grammar", "types", "tokens", "size")
-	}
+	showStart(out, t, "coverage.csv")
 }

@@ -84,16 +84,6 @@ func (st stage) pairs() []string {
 // identity leaves out what the corpus is called.
 func (st stage) identity() string { return strings.TrimSpace(st.inline() + " " + st.digest) }
 
-// Details lists some settings that are on, each with its values, as in "noise 0 or 0.1".
-func (s *Settings) Details(names ...string) (details []string) {
-	for _, name := range names {
-		if values := strings.Join(s.Values(name), " or "); values != "" && values != "0" {
-			details = append(details, name+" "+values)
-		}
-	}
-	return details
-}
-
 // Stages says in a line for each what the stages set, if there are several.
 func (s *Settings) Stages() (lines []string) {
 	for i := 0; i < len(s.stages) && len(s.stages) > 1; i++ {

@@ -82,7 +82,7 @@ func (d *Delivery) deliver(ctx context.Context, run func(context.Context) ([]fit
 	if err != nil {
 		return nil, err
 	}
-	doc := fitreport.Results(results).Document(ctx, cmp.Or(d.Show, d.main))
+	doc := fitreport.Of(results).Document(ctx, cmp.Or(d.Show, d.main))
 	if d.Out != "" {
 		if err := doc.Save(ctx, d.Out); err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
@@ -90,7 +90,7 @@ func (d *Delivery) deliver(ctx context.Context, run func(context.Context) ([]fit
 	}
 	if d.Show != "" {
 		doc.Lead, doc.Sections = "", nil
-		doc.Add("", fitreport.Results(results).Table(d.Show))
+		doc.Add("", fitreport.Of(results).Table(d.Show))
 	}
 	for i, note := range doc.Notes {
 		doc.Notes[i] = "note: " + note

@@ -92,11 +92,9 @@ func loadRecord(ctx context.Context, dir string) (*study.Study, error) {
 // withRecord ends a page with the settings that made it.
 func withRecord(d document.Document, st *study.Study) document.Document {
 	if st.Record != nil {
-		about := document.Textf("This is %s. Give it to paramlearn %s to get the same results.",
-			study.RecordFile, st.Settings.Command)
-		d.Sections = append(d.Sections, document.Section{
-			Title: "Settings", Blocks: []document.Block{about, document.Code(st.Record.TOML())}, PageOnly: true,
-		})
+		out := d.AddToPage("Settings")
+		out.Say("This is %s. Give it to paramlearn %s to get the same results.", study.RecordFile, st.Settings.Command)
+		out.Add(document.Code(st.Record.TOML()))
 	}
 	return d
 }

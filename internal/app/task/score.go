@@ -41,8 +41,10 @@ func scored(ctx context.Context, host input.Host, st *study.Study) (document.Doc
 		return document.Document{}, err
 	}
 	d, cautions := people.Document(st, fits)
-	for i := 0; i < len(cautions) && st.Settings.Format == document.CSV; i++ { // which has no place for them
-		host.Say(cautions[i])
+	if st.Settings.Format == document.CSV { // which has no place for them
+		for _, caution := range cautions.Blocks {
+			host.Sayf("%s", caution)
+		}
 	}
 	return withRecord(d, st), nil
 }

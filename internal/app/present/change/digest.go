@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/app/present/setup"
 	"github.com/paramlearn/paramlearn/internal/app/study"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -28,6 +30,7 @@ type Digest struct {
 type series struct {
 	experiment.Key
 	*experiment.Lineage
+	label        string
 	runs, stride int
 	drawn        bool
 	points       []*point               // in order of generation
@@ -74,7 +77,7 @@ func (d *Digest) seriesOf(h experiment.History) *series {
 	index := h.Lineage*len(e.Learners) + h.Learner
 	if index == len(d.series) {
 		s := &series{Key: e.Key(h), Lineage: &e.Lineages[h.Lineage], runs: e.Runs, majorities: map[system.Grammar]int{}}
-		s.drawn = index < mostDrawn
+		s.label, s.drawn = setup.Label(e.Swept, s.Key), index < mostDrawn
 		points := mostPoints
 		if !s.drawn {
 			points = 5
@@ -119,12 +122,8 @@ func prominent(n int, series ...*series) []system.Grammar {
 			}
 		}
 	}
-	grammars := ranked(peaks)
-	n = min(n, len(grammars))
-	for n > 1 && peaks[grammars[n-1]] < noticeable {
-		n--
-	}
-	return grammars[:n]
+	noticed := list.Where(ranked(peaks), func(g system.Grammar) bool { return peaks[g] >= noticeable })
+	return list.First(ranked(peaks), min(n, max(1, len(noticed))))
 }
 
 // rest is the share of all but some grammars.

@@ -3,22 +3,21 @@ package change
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 var generationAxis = figure.Axis{Label: "generation", Whole: true}
 
-func (s *series) line(style int, y func(*point) float64) figure.Line {
-	line := figure.Line{Series: style}
+func (s *series) curve(y func(*point) float64) (c figure.Curve) {
 	for _, p := range s.points {
-		line.X, line.Y = append(line.X, float64(p.generation)), append(line.Y, y(p))
+		c.Add(float64(p.generation), y(p))
 	}
-	return line
+	return c
 }
 
 // omission is a sentence for a caption, if some series are not drawn.
@@ -30,44 +29,37 @@ func (d *Digest) omission(drawn []*series) string {
 }
 
 // course is a slot's mean, in a band of the histories.
-func (s *series) course(style, slot int) figure.Line {
-	line := s.line(style, func(p *point) float64 { return p.mean[slot] })
-	if s.runs > 1 {
-		line.Low = s.line(style, func(p *point) float64 { return p.low[slot] }).Y
-		line.High = s.line(style, func(p *point) float64 { return p.high[slot] }).Y
+func (s *series) course(slot int) (c figure.Curve) {
+	for _, p := range s.points {
+		c.AddWithin(float64(p.generation), p.mean[slot], p.low[slot], p.high[slot])
 	}
-	return line
+	if s.runs == 1 {
+		return c.Bare()
+	}
+	return c
 }
 
 // parametersFigure has a panel for each value and a line for each series, or the reverse if that gives fewer lines.
 // With too many of both, it has only the first series.
 func (d *Digest) parametersFigure(drawn []*series) document.Figure {
-	key := d.System.Key()
-	var values, labels []string
-	for _, slot := range key.Slots() {
-		values = append(values, key.Equation(slot))
-	}
-	byValue := len(drawn) <= len(values) || len(values) > figure.MostSeries
-	if byValue {
-		drawn = drawn[:min(len(drawn), figure.MostSeries)]
-	}
-	for _, s := range drawn {
-		labels = append(labels, d.Settings.Label(s.Key))
-	}
-	f, titles := figure.Figure{X: generationAxis, Y: figure.Share("mean probability"), Series: labels}, values
-	if !byValue {
-		f.Series, titles, f.Columns = values, labels, 2
-	}
-	for i, title := range titles {
-		panel := figure.Panel{Title: title}
-		for style := range f.Series {
-			if byValue {
-				panel.Marks = append(panel.Marks, drawn[style].course(style, i))
-			} else {
-				panel.Marks = append(panel.Marks, drawn[i].course(style, style))
+	f := figure.Figure{X: generationAxis, Y: figure.Share("mean probability")}
+	values := list.Map(d.System.Key().Slots(), d.System.Key().Equation)
+	if len(drawn) <= len(values) || len(values) > figure.MostSeries {
+		drawn = list.First(drawn, figure.MostSeries)
+		for slot, value := range values {
+			f.AddPanel(value)
+			for _, s := range drawn {
+				f.Line(s.label, s.course(slot))
 			}
 		}
-		f.Panels = append(f.Panels, panel)
+	} else {
+		f.Columns = 2
+		for _, s := range drawn {
+			f.AddPanel(s.label)
+			for slot, value := range values {
+				f.Line(value, s.course(slot))
+			}
+		}
 	}
 	caption := "Each value's mean probability in the children's final beliefs."
 	if d.Settings.Runs > 1 {
@@ -79,19 +71,14 @@ func (d *Digest) parametersFigure(drawn []*series) document.Figure {
 func (d *Digest) grammarsFigure(drawn []*series) document.Figure {
 	grammars := prominent(figure.MostSeries-1, drawn...)
 	f := figure.Figure{X: generationAxis, Y: figure.Share("share of children"), Columns: 2}
-	for _, g := range grammars {
-		f.Series = append(f.Series, cmp.Or(d.System.Name(g), d.System.Label(g)))
-	}
 	for _, s := range drawn {
-		panel := figure.Panel{Title: d.Settings.Label(s.Key)}
-		for style, g := range grammars {
-			panel.Marks = append(panel.Marks, s.line(style, func(p *point) float64 { return p.shares[g] }))
+		f.AddPanel(s.label)
+		for _, g := range grammars {
+			f.Line(cmp.Or(d.System.Name(g), d.System.Label(g)), s.curve(func(p *point) float64 { return p.shares[g] }))
 		}
-		rest := s.line(len(grammars), func(p *point) float64 { return p.rest(grammars) })
-		if math.Round(100*slices.Max(rest.Y)) > 0 {
-			panel.Marks, f.Series = append(panel.Marks, rest), append(f.Series[:len(grammars)], "all others")
+		if rest := s.curve(func(p *point) float64 { return p.rest(grammars) }); slices.Max(rest.Y) >= .005 {
+			f.Line("all others", rest)
 		}
-		f.Panels = append(f.Panels, panel)
 	}
 	caption := "The shares of the children's most probable grammars"
 	if d.Settings.Runs > 1 {

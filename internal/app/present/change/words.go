@@ -1,12 +1,13 @@
 package change
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -24,7 +25,7 @@ type shift struct {
 
 func (v shift) of(bySlot []float64) float64 {
 	if v.inverted {
-		return 1 - bySlot[v.slot]
+		return max(0, 1-bySlot[v.slot]) // a mean can pass 1 by rounding
 	}
 	return bySlot[v.slot]
 }
@@ -39,9 +40,7 @@ func (s *series) shifts(key system.Key) (shifts []shift) {
 		v.name = key.Equation(slot)
 		shifts = append(shifts, v)
 	}
-	size := func(v shift) float64 { return math.Round(1e8 * math.Abs(s.change(v))) }
-	slices.SortStableFunc(shifts, func(a, b shift) int { return cmp.Compare(size(b), size(a)) })
-	return shifts
+	return list.Ranked(shifts, func(v shift) float64 { return math.Round(1e8 * math.Abs(s.change(v))) })
 }
 
 func (s *series) change(v shift) float64 { return v.of(s.last().mean) - v.of(s.first().mean) }
@@ -50,22 +49,21 @@ func (s *series) change(v shift) float64 { return v.of(s.last().mean) - v.of(s.f
 func percent(share float64) string { return prose.Percent(math.Round(1e4*share) / 1e4) }
 
 // tell says how the parameters changed.
-func (s *series) tell(key system.Key) (sentences []string) {
+func (s *series) tell(out *document.Section, key system.Key) {
 	const most = 6
-	shifts := slices.DeleteFunc(s.shifts(key), func(v shift) bool { return math.Abs(s.change(v)) < notable })
-	for _, v := range shifts[:min(len(shifts), most)] {
-		sentences = append(sentences, s.tellShift(v))
+	shifts := list.Where(s.shifts(key), func(v shift) bool { return math.Abs(s.change(v)) >= notable })
+	for _, v := range list.First(shifts, most) {
+		out.Add(document.Text(s.tellShift(v)))
 	}
 	switch more := len(shifts) - most; {
 	case more > 0:
-		return append(sentences, prose.Counted(more, "other value")+" also changed by 5 points or more.")
+		out.Say("%s also changed by 5 points or more.", prose.Counted(more, "other value"))
 	case len(shifts) == 0 && s.runs > 1:
-		return append([]string{"On average, no parameter ended as much as 5 points from where it began."},
-			s.tellSpread(key)...)
+		out.Say("On average, no parameter ended as much as 5 points from where it began.")
+		s.tellSpread(out, key)
 	case len(shifts) == 0:
-		return []string{"No parameter ended as much as 5 points from where it began."}
+		out.Say("No parameter ended as much as 5 points from where it began.")
 	}
-	return sentences
 }
 
 func (s *series) tellShift(v shift) string {
@@ -121,18 +119,13 @@ func (s *series) drift(v shift, since *point) float64 {
 }
 
 // tellSpread keeps a steady mean from hiding histories that went different ways.
-func (s *series) tellSpread(key system.Key) []string {
-	last, widest := s.last(), 0
-	for i := range last.mean {
-		if last.high[i]-last.low[i] > last.high[widest]-last.low[widest] {
-			widest = i
-		}
+func (s *series) tellSpread(out *document.Section, key system.Key) {
+	last := s.last()
+	spread := func(slot int) float64 { return last.high[slot] - last.low[slot] }
+	if widest := list.Ranked(list.Indices(key.Width()), spread)[0]; spread(widest) >= 2*notable {
+		out.Say("But histories differ: %s ended anywhere from %s to %s.",
+			key.Equation(key.Slots()[widest]), percent(last.low[widest]), percent(last.high[widest]))
 	}
-	if last.high[widest]-last.low[widest] < 2*notable {
-		return nil
-	}
-	return []string{fmt.Sprintf("But histories differ: %s ended anywhere from %s to %s.",
-		key.Equation(key.Slots()[widest]), percent(last.low[widest]), percent(last.high[widest]))}
 }
 
 // tellWinner says which grammar prevails, and how it stands to those of generation 0.
@@ -151,16 +144,13 @@ func (s *series) tellWinner(sys *system.System) string {
 	}
 	founders := ranked(began)
 	isEquivalent := func(g system.Grammar) bool { return sys.Relate(is, g) == system.Equivalent }
-	if i := slices.IndexFunc(founders, isEquivalent); i >= 0 {
-		return fmt.Sprintf("%s. It is new, but has the same language as %s.", text, sys.Named(founders[i]))
+	if g, found := list.Find(founders, isEquivalent); found {
+		return fmt.Sprintf("%s. It is new, but has the same language as %s.", text, sys.Named(g))
 	}
 	nearest := slices.MinFunc(founders, func(a, b system.Grammar) int {
 		return len(key.Differences(is, a)) - len(key.Differences(is, b))
 	})
-	var values []string
-	for _, i := range key.Differences(is, nearest) {
-		values = append(values, key[i].Equation(key.Value(is, i)))
-	}
+	values := list.Map(key.Differences(is, nearest), func(i int) string { return key[i].Equation(key.Value(is, i)) })
 	if len(values) > mostNamed {
 		return text + ". It is new."
 	}
@@ -177,10 +167,9 @@ func (s *series) tellGrammars(sys *system.System) string {
 	for g, histories := range s.majorities {
 		counts[g], divided = float64(histories), divided-histories
 	}
-	var ends []string
-	for _, g := range ranked(counts) {
-		ends = append(ends, sys.Label(g)+" in "+prose.Count(counts[g]))
-	}
+	ends := list.Map(ranked(counts), func(g system.Grammar) string {
+		return sys.Label(g) + " in " + prose.Count(counts[g])
+	})
 	parts := []string{prose.Some(ends)}
 	if divided > 0 {
 		parts = append(parts[:min(len(ends), 1)], "no grammar in "+prose.Count(divided))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/app/fitting"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/tableau"
 )
@@ -20,20 +21,11 @@ func (rs Results) notes() (notes []string) {
 		result.namesakesNote, result.loneNote, result.searchNote, result.arbitraryNote, result.modelsNote,
 		result.validationNote,
 	} {
-		var files []string
-		var first string
-		for _, r := range rs {
-			if note := kind(result(r)); note != "" {
-				if files = append(files, r.File); first == "" {
-					first = note
-				}
-			}
-		}
-		if len(files) == 1 {
-			notes = append(notes, files[0]+": "+first)
-		} else if files != nil {
-			others := prose.Counted(len(files)-1, "other file")
-			notes = append(notes, fmt.Sprintf("%s (and %s): %s", files[0], others, first))
+		if noted := list.Where(rs, func(r result) bool { return kind(r) != "" }); len(noted) == 1 {
+			notes = append(notes, noted[0].File+": "+kind(noted[0]))
+		} else if noted != nil {
+			others := prose.Counted(len(noted)-1, "other file")
+			notes = append(notes, fmt.Sprintf("%s (and %s): %s", noted[0].File, others, kind(noted[0])))
 		}
 	}
 	return notes

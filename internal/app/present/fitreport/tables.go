@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/tableau"
 )
@@ -36,27 +37,30 @@ func (k Kind) file() string { return string(k) + ".csv" }
 
 type row = []tabular.Cell
 
-// layout gives a table's columns and each result's rows, less the column "file". A row may overwrite the last.
-func (rs Results) layout(kind Kind) (header []string, rows func(r result, add func(row))) {
-	switch kind {
-	case Weights:
-		return strings.Fields("constraint weight se low high status"), result.weightRows
-	case Predictions:
-		return strings.Fields("input output observed predicted frequency"), result.predictionRows
-	case Structures:
-		return strings.Fields("input output hidden p_given_input p_given_output frequency"), result.structureRows
-	case Models:
-		return strings.Fields("model k log_likelihood aic aicc bic aic_weight bic_weight chi_squared df p aicc_weight"),
-			result.modelRows
-	case Validation:
-		return strings.Fields("sigma train test"), result.validationRows
+// layouts give each table's columns and one result's rows, less the column "file". A row may overwrite the last.
+var layouts = map[Kind]struct {
+	header string
+	rows   func(r result, add func(row))
+}{
+	Fits: {
+		"log_likelihood objective min_p success aic bic observations starts starts_at_best iterations stop",
+		result.fitRows,
+	},
+	Weights:     {"constraint weight se low high status", result.weightRows},
+	Predictions: {"input output observed predicted frequency", result.predictionRows},
+	Structures:  {"input output hidden p_given_input p_given_output frequency", result.structureRows},
+	Models: {
+		"model k log_likelihood aic aicc bic aic_weight bic_weight chi_squared df p aicc_weight", result.modelRows,
+	},
+	Validation: {"sigma train test", result.validationRows},
+}
+
+func (rs Results) header(kind Kind) []string {
+	header := strings.Fields("file " + layouts[kind].header)
+	if kind == Fits && rs[0].Temperature != nil {
+		return append(header, "temperature")
 	}
-	header = strings.Fields("log_likelihood objective min_p success aic bic observations " +
-		"starts starts_at_best iterations stop")
-	if rs[0].Temperature != nil {
-		header = append(header, "temperature")
-	}
-	return header, result.fitRows
+	return header
 }
 
 func (r result) fitRows(add func(row)) {
@@ -166,11 +170,7 @@ func (r result) modelName(m tableau.Model) string {
 	if m.Dropped == nil {
 		return "full"
 	}
-	var names []string
-	for _, c := range m.Dropped {
-		names = append(names, r.Constraints[c])
-	}
-	return "without " + strings.Join(names, ", ")
+	return "without " + strings.Join(list.Map(m.Dropped, func(c int) string { return r.Constraints[c] }), ", ")
 }
 
 func (r result) validationRows(add func(row)) {
@@ -185,18 +185,16 @@ func (r result) validationRows(add func(row)) {
 
 // eachRow visits each row of a table with its file.
 func (rs Results) eachRow(kind Kind, visit func(file string, cells row)) {
-	_, rows := rs.layout(kind)
 	for _, r := range rs {
-		rows(result(r), func(cells row) { visit(r.File, cells) })
+		layouts[kind].rows(r, func(cells row) { visit(r.File, cells) })
 	}
 }
 
 // csv streams one of the tables, which may have millions of rows, until ctx ends.
 func (rs Results) csv(ctx context.Context, kind Kind) func(io.Writer) error {
 	return func(out io.Writer) error {
-		header, _ := rs.layout(kind)
 		w := tabular.NewWriter(out)
-		w.Header(append([]string{"file"}, header...)...)
+		w.Header(rs.header(kind)...)
 		rs.eachRow(kind, func(file string, cells row) {
 			if ctx.Err() == nil {
 				w.Text(file)
@@ -209,15 +207,19 @@ func (rs Results) csv(ctx context.Context, kind Kind) func(io.Writer) error {
 
 // Table is one of the tables for a reader: a single file goes unnamed, and an empty column is left out.
 func (rs Results) Table(kind Kind) document.Table {
-	header, _ := rs.layout(kind)
-	table := document.Table{Header: append([]string{"file"}, header...)}
+	t := document.Table{Header: rs.header(kind)}
 	rs.eachRow(kind, func(file string, cells row) {
 		if len(rs) == 1 {
 			file = ""
 		}
-		table.Add(append(row{tabular.Text(file)}, cells...)...)
+		t.Add(append(tabular.Texts(file), cells...)...)
 	})
-	return withoutEmptyColumns(table)
+	return withoutEmptyColumns(t)
+}
+
+// excerpt is that for some rows of one file.
+func excerpt(kind Kind, rows []row) document.Table {
+	return withoutEmptyColumns(document.Table{Header: strings.Fields(layouts[kind].header), Rows: rows, Fixed: true})
 }
 
 // withoutEmptyColumns works in place, since a page's table may be long.
@@ -233,14 +235,13 @@ func withoutEmptyColumns(table document.Table) document.Table {
 	return table
 }
 
-// columns picks those that the table has, of some names that spaces divide.
-func columns(table document.Table, names string) document.Table {
-	picked := document.Table{Rows: make([]row, len(table.Rows)), Fixed: table.Fixed}
-	for name := range strings.FieldsSeq(names) {
-		if column := slices.Index(table.Header, name); column >= 0 {
-			picked.Header = append(picked.Header, name)
-			for i, cells := range table.Rows {
-				picked.Rows[i] = append(picked.Rows[i], cells[column])
+// pick takes those of some columns that a table has.
+func pick(t document.Table, headings []string) (picked document.Table) {
+	for _, cells := range t.Rows {
+		picked.Row()
+		for _, heading := range headings {
+			if column := slices.Index(t.Header, heading); column >= 0 {
+				picked.Cell(heading, cells[column])
 			}
 		}
 	}

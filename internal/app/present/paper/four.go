@@ -11,8 +11,9 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
-	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/system"
 )
 
 const (
@@ -41,23 +42,19 @@ type fourStudy struct {
 }
 
 func studyFour(ctx context.Context) (*fourStudy, error) {
-	d := design{learners: fourLearners, targets: "all", runs: 100, updates: epochs * dataPerEpoch, every: dataPerEpoch}
-	slides, err := d.runOn(ctx, "cls4")
+	d := design{system: "cls4", learners: fourLearners, targets: "all", runs: 100,
+		updates: epochs * dataPerEpoch, every: dataPerEpoch}
+	slides, err := d.run(ctx)
 	if err != nil {
 		return nil, err
 	}
-	d.learners = fourLearners[:slowNPL]
-	text, err := d.runOn(ctx, "cls4-paper")
+	d.system, d.learners = "cls4-paper", fourLearners[:slowNPL]
+	text, err := d.run(ctx)
 	return &fourStudy{slides, text}, err
 }
 
 func (s *fourStudy) claims(three *threeStudy) document.Claims {
-	full := 0
-	for _, g := range s.Targets {
-		if len(s.System.Language(g)) == dataPerEpoch {
-			full++
-		}
-	}
+	full := len(list.Where(s.Targets, func(g system.Grammar) bool { return len(s.System.Language(g)) == dataPerEpoch }))
 	share := func(t trial, learner int) float64 { return t.tally(learner).Converged().Value }
 	claims := document.Claims{{
 		Said: "The four parameters give 16 languages of 32 data each (§4.3).",
@@ -90,7 +87,7 @@ func (s *fourStudy) claims(three *threeStudy) document.Claims {
 		}
 		var pairs []string
 		for _, epoch := range slices.Sorted(maps.Keys(published)) {
-			ours := s.converged(learner, epoch).Value
+			ours := s.share(learner, epoch)
 			pair := fmt.Sprintf("%.0f%% against %.0f%% by epoch %d", 100*ours, 100*published[epoch], epoch)
 			pairs = append(pairs, pair)
 			if claim.Holds && math.Abs(ours-published[epoch]) > 0.1 {
@@ -114,40 +111,30 @@ func whyThePaceDiffers(learner int, sooner bool, evidence string) string {
 }
 
 func (s *fourStudy) section(d *document.Document) {
-	file := document.Table{
-		Header: []string{"learner", "epoch", "converged", "converged_low", "converged_high", "published"},
-	}
-	panel := figure.Panel{Title: "lines: reproduced; markers: published"}
+	var file document.Table
+	f := figure.Figure{X: figure.Axis{Label: "epochs of 32 updates"}, Y: figure.Share("share of runs converged")}
+	f.AddPanel("lines: reproduced; markers: published")
 	for learner, spec := range fourLearners {
-		line, marks := figure.Line{Series: learner}, figure.Points{Series: learner, Open: true}
+		var ours, theirs figure.Curve
 		for epoch := range epochs + 1 {
-			share, published := s.converged(learner, epoch), published(learner, epoch)
-			line.X, line.Y = append(line.X, float64(epoch)), append(line.Y, share.Value)
-			line.Low, line.High = append(line.Low, share.Low), append(line.High, share.High)
-			marks.X, marks.Y = line.X, append(marks.Y, published)
-			file.Add(append(tabular.Texts(spec), tabular.Int(epoch),
-				tabular.Number(share.Value), tabular.Number(share.Low), tabular.Number(share.High),
-				tabular.Number(published))...)
+			share := s.converged(learner, epoch)
+			ours.AddWithin(float64(epoch), share.Value, share.Low, share.High)
+			theirs.Add(float64(epoch), published(learner, epoch))
+			file.Row().Text("learner", spec).Int("epoch", epoch).Number("converged", share.Value).
+				Number("converged_low", share.Low).Number("converged_high", share.High).
+				Number("published", published(learner, epoch))
 		}
-		panel.Marks = append(panel.Marks, line)
+		f.Line(spec, ours)
 		if learner != slowNPL {
-			panel.Marks = append(panel.Marks, marks)
+			f.OpenPoints(spec, theirs)
 		}
 	}
-	d.Add("Four parameters",
-		document.Textf("The %d grammars of cls4 make %d distinct languages. "+
-			"An epoch is one pass over a target's %d data.",
-			len(s.Targets), distinctLanguages(s.trial), dataPerEpoch),
-		document.Figure{Name: "figure5", Data: addData(d, "figures/figure5.csv", file),
-			Figure: figure.Figure{
-				X: figure.Axis{Label: "epochs of 32 updates"}, Y: figure.Share("share of runs converged"),
-				Series: fourLearners, Panels: []figure.Panel{panel},
-			},
-			Caption: fmt.Sprintf("Figure 5. The share of runs with an accuracy of at least 0.9, over %d runs on each "+
-				"of the %d targets of cls4, with Wilson 95%% intervals.",
-				s.Runs, len(s.Targets))},
-		s.table(),
-	)
+	out := d.Add("Four parameters")
+	out.Say("The %d grammars of cls4 make %d distinct languages. An epoch is one pass over a target's %d data.",
+		len(s.Targets), distinctLanguages(s.trial), dataPerEpoch)
+	out.Add(document.Figure{Name: "figure5", Figure: f, Data: addData(d, "figures/figure5.csv", file),
+		Caption: fmt.Sprintf("Figure 5. The share of runs with an accuracy of at least 0.9, over %d runs on each "+
+			"of the %d targets of cls4, with Wilson 95%% intervals.", s.Runs, len(s.Targets))}, s.table())
 }
 
 // published is NaN where no value was read.
@@ -161,29 +148,23 @@ func published(learner, epoch int) float64 {
 }
 
 func (s *fourStudy) table() document.Table {
-	shown := []int{1, 2, 3, 5, 10, 20, 30, 40, 50}
-	table := document.Table{Header: []string{"learner", "source"}, Fixed: true,
-		Caption: "The share of runs converged, by epoch. The published values were read by eye from the authors' " +
-			"draft of Figure 5."}
-	for _, epoch := range shown {
-		table.Header = append(table.Header, strconv.Itoa(epoch))
-	}
-	add := func(learner, source string, share func(epoch int) float64) {
-		row := tabular.Texts(learner, source)
-		for _, epoch := range shown {
-			row = append(row, tabular.Numeral(strings.TrimPrefix(fmt.Sprintf("%.2f", share(epoch)), "NaN")))
+	table := document.Table{Fixed: true, Caption: "The share of runs converged, by epoch. " +
+		"The published values were read by eye from the authors' draft of Figure 5."}
+	add := func(name, source string, learner int, share func(learner, epoch int) float64) {
+		table.Row().Text("learner", name).Text("source", source)
+		for _, epoch := range []int{1, 2, 3, 5, 10, 20, 30, 40, 50} {
+			table.Numeral(strconv.Itoa(epoch), strings.TrimPrefix(fmt.Sprintf("%.2f", share(learner, epoch)), "NaN"))
 		}
-		table.Rows = append(table.Rows, row)
 	}
 	for learner, name := range learnerNames {
-		add(name, "published", func(epoch int) float64 { return published(learner, epoch) })
-		add(fourLearners[learner], "cls4", func(epoch int) float64 { return s.converged(learner, epoch).Value })
-		add(fourLearners[learner], "cls4-paper", func(epoch int) float64 {
-			return s.asInText.converged(learner, epoch).Value
-		})
+		add(name, "published", learner, published)
+		add(fourLearners[learner], "cls4", learner, s.share)
+		add(fourLearners[learner], "cls4-paper", learner, s.asInText.share)
 		if learner == npl {
-			add(fourLearners[slowNPL], "cls4", func(epoch int) float64 { return s.converged(slowNPL, epoch).Value })
+			add(fourLearners[slowNPL], "cls4", slowNPL, s.share)
 		}
 	}
 	return table
 }
+
+func (t trial) share(learner, epoch int) float64 { return t.converged(learner, epoch).Value }

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
-	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/internal/version"
 )
 
@@ -20,7 +19,7 @@ func Reproduce(ctx context.Context) (d document.Document, err error) {
 	if err != nil {
 		return d, err
 	}
-	single, err := studySingleRuns(ctx, three.System)
+	single, err := studySingleRuns(ctx)
 	if err != nil {
 		return d, err
 	}
@@ -31,7 +30,9 @@ func Reproduce(ctx context.Context) (d document.Document, err error) {
 	d.Title = "Prickett et al. (2019), reproduced"
 	claims := slices.Concat(typologyClaims(three), three.claims(), single.claims(), four.claims(three))
 	var differences document.Terms
+	var table document.Table
 	for _, c := range claims {
+		table.Row().Text("verdict", c.Verdict()).Text("claim", c.Said).Text("test", c.Test).Text("measured", c.Measured)
 		if !c.Holds {
 			differences.Add("The paper: "+c.Said, cmp.Or(c.Why, c.Measured))
 		}
@@ -46,20 +47,15 @@ func Reproduce(ctx context.Context) (d document.Document, err error) {
 		"ours, and each verdict is computed. A run is one simulated child, and an update is one datum heard. As in "+
 		"the paper, a run has converged if its accuracy, the chance of generating a datum, "+
 		"is at least 0.9 at the end."))
-	table := document.Table{Header: []string{"verdict", "claim", "test", "measured"}}
-	for _, c := range claims {
-		table.Add(tabular.Texts(c.Verdict(), c.Said, c.Test, c.Measured)...)
-	}
 	addData(&d, "claims.csv", table)
-	d.Add("", claims)
+	tested := d.Add("", claims)
 	typologySection(three, &d)
 	three.section(&d)
 	single.section(&d)
 	four.section(&d)
 	choicesSection(three, &d)
-	for i, section := range d.Sections {
-		_, isClaims := section.Blocks[0].(document.Claims)
-		d.Sections[i].PageOnly = !isClaims
+	for _, section := range d.Sections {
+		section.PageOnly = section != tested
 	}
 	return d, nil
 }

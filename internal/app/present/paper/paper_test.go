@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"os"
-	"slices"
 	"strconv"
 	"testing"
 
@@ -44,7 +43,7 @@ func TestThreeParametersMatchReference(t *testing.T) {
 				accuracy[target])
 		}
 	}
-	if got := allAmbiguous(s.trial); !slices.Equal(got, []string{"g011", "g111"}) || distinctLanguages(s.trial) != 6 {
+	if got := s.labels(allAmbiguous(s.trial)); got != "g011, g111" || distinctLanguages(s.trial) != 6 {
 		t.Errorf("%d languages, and no unambiguous datum in %v", distinctLanguages(s.trial), got)
 	}
 }
@@ -66,8 +65,8 @@ func TestFourParametersMatchReference(t *testing.T) {
 
 func TestVerdictsFollowResults(t *testing.T) {
 	// With the learners in the wrong places, the NPL passes for EDL and the reverse.
-	swapped, err := design{learners: []string{"edl", "npl", "maxent"}, targets: "all", runs: 20,
-		updates: 400}.runOn(t.Context(), "cls3")
+	swapped, err := design{system: "cls3", learners: []string{"edl", "npl", "maxent"}, targets: "all", runs: 20,
+		updates: 400}.run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

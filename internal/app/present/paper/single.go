@@ -11,8 +11,6 @@ import (
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/prose"
-	"github.com/paramlearn/paramlearn/internal/tabular"
-	"github.com/paramlearn/paramlearn/system"
 )
 
 // The published single runs are on a target with one parameter at 1.
@@ -32,22 +30,19 @@ type singleStudy struct {
 	paths  trial // the paper's learners on every target
 	rates  trial // the NPL on singleTarget
 	chosen int   // among the rates
-	shown  [3]shownRun
+	shown  [3]experiment.Result
 }
 
-type shownRun struct {
-	learner string
-	experiment.Result
-}
-
-func studySingleRuns(ctx context.Context, sys *system.System) (s *singleStudy, err error) {
+func studySingleRuns(ctx context.Context) (s *singleStudy, err error) {
+	single := func(learner, runs int, specs ...string) design {
+		updates := singleUpdates[learner]
+		return design{"cls3", specs, singleTarget, runs, updates, max(1, updates/singlePoints), true}
+	}
 	s = &singleStudy{}
-	if s.paths, err = (design{threeLearners, "all", 50, 400, 2, true}).run(ctx, sys); err != nil {
+	if s.paths, err = (design{"cls3", threeLearners, "all", 50, 400, 2, true}).run(ctx); err != nil {
 		return nil, err
 	}
-	s.rates, err = (design{nplRates, singleTarget, 200, singleUpdates[npl], singleUpdates[npl] / singlePoints,
-		true}).run(ctx, sys)
-	if err != nil {
+	if s.rates, err = single(npl, 200, nplRates...).run(ctx); err != nil {
 		return nil, err
 	}
 	s.chosen = slices.IndexFunc(s.rates.results.Summary.Rows, func(t experiment.Tally) bool {
@@ -57,24 +52,13 @@ func studySingleRuns(ctx context.Context, sys *system.System) (s *singleStudy, e
 		return nil, errors.New("the NPL converges too seldom at every rate to draw Figure 2")
 	}
 	successes := s.rates.successes(s.chosen)
-	for learner, spec := range threeLearners {
-		run := 1
-		if learner == npl {
-			spec, run = nplRates[s.chosen], successes[len(successes)/2].Run
-		}
-		plan, err := design{[]string{spec}, singleTarget, run, singleUpdates[learner],
-			max(1, singleUpdates[learner]/singlePoints), true}.plan(sys)
+	s.shown[npl] = successes[len(successes)/2]
+	for _, learner := range []int{edl, maxent} {
+		first, err := single(learner, 1, threeLearners[learner]).run(ctx)
 		if err != nil {
 			return nil, err
 		}
-		err = experiment.Execute(ctx, plan, []experiment.Span{{First: run, Last: run}}, experiment.Options{},
-			func(b *experiment.Batch) error {
-				s.shown[learner] = shownRun{spec, b.Results[0]}
-				return nil
-			})
-		if err != nil {
-			return nil, err
-		}
+		s.shown[learner] = first.results.Runs[0]
 	}
 	return s, nil
 }
@@ -140,33 +124,29 @@ func (s *singleStudy) claims() document.Claims {
 func logit(p float64) float64 { return math.Log(p / (1 - p)) }
 
 func (s *singleStudy) section(d *document.Document) {
-	parameters := s.paths.System.Parameters()
+	specs := []string{npl: nplRates[s.chosen], edl: threeLearners[edl], maxent: threeLearners[maxent]}
 	draw := func(name string, learner int, y figure.Axis, value func(float64) float64, caption string) document.Figure {
-		run := s.shown[learner]
-		panel := figure.Panel{Title: fmt.Sprintf("%s on %s, run %d", run.learner, singleTarget, run.Run)}
-		file := document.Table{Header: []string{"learner", "target", "run", "parameter", "update", "value"}}
-		for i, parameter := range parameters {
-			line := figure.Line{Series: i}
+		run, f, file := s.shown[learner], figure.Figure{X: updatesAxis, Y: y}, document.Table{}
+		f.AddPanel(fmt.Sprintf("%s on %s, run %d", specs[learner], singleTarget, run.Run))
+		for i, parameter := range s.paths.System.Parameters() {
+			var c figure.Curve
 			for _, snapshot := range run.Trace {
 				v := value(snapshot.Prior[i])
-				line.X, line.Y = append(line.X, float64(snapshot.Update)), append(line.Y, v)
-				file.Add(append(tabular.Texts(run.learner, singleTarget),
-					tabular.Int(run.Run), tabular.Text(parameter), tabular.Int(snapshot.Update), tabular.Number(v))...)
+				c.Add(float64(snapshot.Update), v)
+				file.Row().Text("learner", specs[learner]).Text("target", singleTarget).Int("run", run.Run).
+					Text("parameter", parameter).Int("update", snapshot.Update).Number("value", v)
 			}
-			panel.Marks = append(panel.Marks, line)
+			f.Line(parameter, c)
 		}
-		return document.Figure{Name: name, Caption: caption, Data: addData(d, "figures/"+name+".csv", file),
-			Figure: figure.Figure{
-				X: figure.Axis{Label: "updates"}, Y: y, Series: parameters, Panels: []figure.Panel{panel},
-			}}
+		return document.Figure{Name: name, Caption: caption, Figure: f, Data: addData(d, "figures/"+name+".csv", file)}
 	}
 	probability, itself := figure.Share("probability of the value 1"), func(p float64) float64 { return p }
 
-	rates := document.Table{Header: []string{"learner", "runs converged"}, Fixed: true,
+	rates := document.Table{Fixed: true,
 		Caption: fmt.Sprintf("How often the NPL finds %s within %s updates, over %d runs.", singleTarget,
 			prose.Count(singleUpdates[npl]), s.rates.Runs)}
 	for i, spec := range nplRates {
-		rates.Add(tabular.Text(spec), tabular.Numeral(prose.Percent(s.rates.tally(i).Converged().Value)))
+		rates.Row().Text("learner", spec).Numeral("runs converged", prose.Percent(s.rates.tally(i).Converged().Value))
 	}
 	d.Add("Single runs",
 		draw("figure2", npl, probability, itself, fmt.Sprintf("Figure 2. One run of the NPL, picked by rule: "+

@@ -9,8 +9,9 @@ import (
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
-	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/system"
 )
 
 // threeLearners are those of §4.2.
@@ -26,23 +27,18 @@ type threeStudy struct {
 }
 
 func studyThree(ctx context.Context) (*threeStudy, error) {
-	d := design{learners: threeLearners, targets: "all", runs: 500, updates: 400, every: 4}
-	many, err := d.runOn(ctx, "cls3")
+	d := design{system: "cls3", learners: threeLearners, targets: "all", runs: 500, updates: 400, every: 4}
+	many, err := d.run(ctx)
 	if err != nil {
 		return nil, err
 	}
 	d.runs, d.learners = 10, append(slices.Clone(threeLearners), "edl:rate=0.05:samples=25")
-	ten, err := d.run(ctx, many.System)
+	ten, err := d.run(ctx)
 	return &threeStudy{many, ten}, err
 }
 
 func (s *threeStudy) claims() document.Claims {
-	var v2 []string
-	for _, g := range s.Targets {
-		if g.Value(slices.Index(s.System.Parameters(), "v2")) == 1 {
-			v2 = append(v2, s.System.Label(g))
-		}
-	}
+	hasV2 := func(g system.Grammar) bool { return g.Value(slices.Index(s.System.Parameters(), "v2")) == 1 }
 	edlTime, maxentTime := s.tally(edl).MedianConvergedAt(), s.tally(maxent).MedianConvergedAt()
 	return document.Claims{
 		s.analysisSucceeds("With three parameters, EDL and MaxEnt converge on every language within 400 updates "+
@@ -52,8 +48,9 @@ func (s *threeStudy) claims() document.Claims {
 				"In Figure 1 it rises only on the four V2 languages.",
 			Test: "most runs converge on those four, and on no other.",
 			Measured: fmt.Sprintf("Most runs converge on %s. Over all targets, %s of %s runs do.",
-				list(s.learned(npl)), prose.Percent(s.tally(npl).Converged().Value), prose.Count(s.tally(npl).Runs)),
-			Holds: slices.Equal(s.learned(npl), v2), See: "Figure 1",
+				s.labels(s.learned(npl)), prose.Percent(s.tally(npl).Converged().Value),
+				prose.Count(s.tally(npl).Runs)),
+			Holds: slices.Equal(s.learned(npl), list.Where(s.Targets, hasV2)), See: "Figure 1",
 		}, {
 			Said: "MaxEnt at rate 0.5 gains accuracy at about the pace of EDL at 0.05 (note 5).",
 			Test: "the median times to converge are within a factor of 2.",
@@ -83,76 +80,69 @@ func (t trial) analysisSucceeds(said, see string) document.Claim {
 }
 
 func (s *threeStudy) section(d *document.Document) {
-	t := s.figure1
-	file := document.Table{
-		Header: []string{"learner", "target", "update", "accuracy", "p_language", "accuracy_sd", "p_language_sd"},
-	}
+	t, file := s.figure1, document.Table{}
+	language := figure.Figure{X: updatesAxis, Y: figure.Share("probability of the target's language")}
+	accuracy := figure.Figure{X: updatesAxis, Y: figure.Share("accuracy")}
 	for target, g := range t.Targets {
-		for learner := range learnerNames {
-			for _, p := range points(t.curve(target, learner)) {
-				file.Add(append(tabular.Texts(t.Learners[learner].Label, t.System.Label(g)), tabular.Int(p.Update),
-					tabular.Number(p.Accuracy), tabular.Number(p.PLanguage), tabular.Number(p.AccuracySD),
-					tabular.Number(p.PLanguageSD))...)
+		language.AddPanel(t.System.Label(g))
+		accuracy.AddPanel(t.System.Label(g))
+		for learner, name := range learnerNames {
+			curve := points(t.curve(target, learner))
+			language.Line(name, t.means(curve, func(p experiment.Point) (_, _ float64) {
+				return p.PLanguage, p.PLanguageSD
+			}))
+			accuracy.Line(name, t.means(curve, func(p experiment.Point) (_, _ float64) {
+				return p.Accuracy, p.AccuracySD
+			}))
+			for _, p := range curve {
+				file.Row().Text("learner", t.Learners[learner].Label).Text("target", t.System.Label(g)).
+					Int("update", p.Update).Number("accuracy", p.Accuracy).Number("p_language", p.PLanguage).
+					Number("accuracy_sd", p.AccuracySD).Number("p_language_sd", p.PLanguageSD)
 			}
 		}
 	}
 	path := addData(d, "figures/figure1.csv", file)
-
-	table := document.Table{Header: []string{"learner", "measure"}, Fixed: true,
-		Caption: fmt.Sprintf("After 400 updates, over %d runs a target.", s.Runs)}
-	for _, g := range s.Targets {
-		table.Header = append(table.Header, s.System.Label(g))
-	}
-	for learner, name := range learnerNames {
-		converged, accuracy := tabular.Texts(name, "runs converged"), tabular.Texts(name, "mean accuracy")
-		for target := range s.Targets {
-			end := s.end(target, learner)
-			converged = append(converged, tabular.Numeral(prose.Percent(end.Converged)))
-			accuracy = append(accuracy, tabular.Numeral(prose.Share(end.Accuracy)))
-		}
-		table.Rows = append(table.Rows, converged, accuracy)
-	}
-
 	d.Add("Three parameters",
-		document.Figure{Name: "figure1", Data: path,
-			Figure: t.meanCurves("probability of the target's language",
-				func(p experiment.Point) (float64, float64) { return p.PLanguage, p.PLanguageSD }),
+		document.Figure{Name: "figure1", Data: path, Figure: language,
 			Caption: "Figure 1. Means of ten runs, with 95% confidence intervals. " +
 				"The published figure is labelled percent correct, " +
 				"but its NPL and EDL curves start at 1/8 or 1/4, as this measure does."},
-		document.Figure{Name: "figure1-accuracy", Data: path,
-			Figure: t.meanCurves("accuracy",
-				func(p experiment.Point) (float64, float64) { return p.Accuracy, p.AccuracySD }),
+		document.Figure{Name: "figure1-accuracy", Data: path, Figure: accuracy,
 			Caption: "Figure 1 again, with accuracy, the measure of the paper's text: " +
 				"the probability of generating a training datum."},
-		table,
+		s.table(),
 	)
 }
 
-func points(c *experiment.Curve) (points []experiment.Point) {
-	for checkpoint := range c.Updates {
-		points = append(points, c.At(checkpoint))
+func (s *threeStudy) table() document.Table {
+	table := document.Table{Fixed: true, Caption: fmt.Sprintf("After 400 updates, over %d runs a target.", s.Runs)}
+	for learner, name := range learnerNames {
+		table.Row().Text("learner", name).Text("measure", "runs converged")
+		for target, g := range s.Targets {
+			table.Numeral(s.System.Label(g), prose.Percent(s.end(target, learner).Converged))
+		}
+		table.Row().Text("learner", name).Text("measure", "mean accuracy")
+		for target, g := range s.Targets {
+			table.Share(s.System.Label(g), s.end(target, learner).Accuracy)
+		}
 	}
-	return points
+	return table
 }
 
-func (t trial) meanCurves(label string, measure func(experiment.Point) (mean, sd float64)) figure.Figure {
-	f := figure.Figure{X: figure.Axis{Label: "updates"}, Y: figure.Share(label), Series: learnerNames}
-	for target, g := range t.Targets {
-		panel := figure.Panel{Title: t.System.Label(g)}
-		for learner := range learnerNames {
-			var updates, means, sds []float64
-			for _, p := range points(t.curve(target, learner)) {
-				mean, sd := measure(p)
-				updates, means, sds = append(updates, float64(p.Update)), append(means, mean), append(sds, sd)
-			}
-			line := figure.MeanLine(updates, means, sds, t.Runs)
-			line.Series = learner
-			panel.Marks = append(panel.Marks, line)
-		}
-		f.Panels = append(f.Panels, panel)
+var updatesAxis = figure.Axis{Label: "updates"}
+
+func points(c *experiment.Curve) []experiment.Point {
+	return list.Map(list.Indices(len(c.Updates)), c.At)
+}
+
+func (t trial) means(points []experiment.Point, measure func(experiment.Point) (mean, sd float64)) figure.Curve {
+	c, sds := figure.Curve{}, []float64{}
+	for _, p := range points {
+		mean, sd := measure(p)
+		c.Add(float64(p.Update), mean)
+		sds = append(sds, sd)
 	}
-	return f
+	return c.WithConfidence(sds, t.Runs)
 }
 
 // samplingGap is the most that sampling moves one of Figure 1's accuracy curves for EDL.

@@ -1,11 +1,13 @@
 package paper
 
 import (
+	"cmp"
 	"context"
 	"math"
-	"slices"
+	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 	"github.com/paramlearn/paramlearn/system/load"
 )
@@ -21,28 +23,11 @@ var learnerNames = []string{npl: "NPL", edl: "EDL", maxent: "MaxEnt"}
 
 // A design is a plan as the command line would give it.
 type design struct {
+	system               string
 	learners             []string
 	targets              string
 	runs, updates, every int
 	trace                bool
-}
-
-func (d design) plan(sys *system.System) (*experiment.Plan, error) {
-	learners, err := experiment.Learners(d.learners...)
-	if err != nil {
-		return nil, err
-	}
-	condition := experiment.DefaultCondition()
-	condition.Updates, condition.Every = d.updates, d.every
-	targets, err := sys.Targets(d.targets, condition.Seed)
-	if err != nil {
-		return nil, err
-	}
-	plan := &experiment.Plan{
-		System: sys, Learners: learners, Targets: targets, Conditions: []experiment.Condition{condition}, Runs: d.runs,
-		Trace: d.trace,
-	}
-	return plan, plan.Check()
 }
 
 // A trial is a plan with its results.
@@ -51,21 +36,21 @@ type trial struct {
 	results *experiment.Results
 }
 
-func (d design) run(ctx context.Context, sys *system.System) (trial, error) {
-	plan, err := d.plan(sys)
-	if err != nil {
-		return trial{}, err
+func (d design) run(ctx context.Context) (t trial, err error) {
+	condition := experiment.DefaultCondition()
+	condition.Updates, condition.Every = d.updates, d.every
+	t.Plan = &experiment.Plan{Conditions: []experiment.Condition{condition}, Runs: d.runs, Trace: d.trace}
+	if t.System, err = load.System(ctx, d.system, load.Options{}); err != nil {
+		return t, err
 	}
-	results, err := experiment.Run(ctx, plan, experiment.Options{})
-	return trial{plan, results}, err
-}
-
-func (d design) runOn(ctx context.Context, builtin string) (trial, error) {
-	sys, err := load.System(ctx, builtin, load.Options{})
-	if err != nil {
-		return trial{}, err
+	if t.Learners, err = experiment.Learners(d.learners...); err != nil {
+		return t, err
 	}
-	return d.run(ctx, sys)
+	if t.Targets, err = t.System.Targets(d.targets, condition.Seed); err != nil {
+		return t, err
+	}
+	t.results, err = experiment.Run(ctx, t.Plan, experiment.Options{})
+	return t, err
 }
 
 func (t trial) curve(target, learner int) *experiment.Curve {
@@ -89,22 +74,23 @@ func (t trial) converged(learner, checkpoint int) experiment.Share {
 }
 
 // learned lists the targets on which most of a learner's runs converge.
-func (t trial) learned(learner int) (labels []string) {
+func (t trial) learned(learner int) (targets []system.Grammar) {
 	for target, g := range t.Targets {
 		if t.end(target, learner).Converged > 0.5 {
-			labels = append(labels, t.System.Label(g))
+			targets = append(targets, g)
 		}
 	}
-	return labels
+	return targets
+}
+
+func (t trial) labels(targets []system.Grammar) string {
+	return cmp.Or(strings.Join(list.Map(targets, t.System.Label), ", "), "none")
 }
 
 // successes lists a learner's runs that converged, the quickest first.
-func (t trial) successes(learner int) (runs []experiment.Result) {
-	for _, r := range t.results.Runs {
-		if r.Learner == learner && r.ConvergedAt != experiment.Never {
-			runs = append(runs, r)
-		}
-	}
-	slices.SortStableFunc(runs, func(a, b experiment.Result) int { return a.ConvergedAt - b.ConvergedAt })
-	return runs
+func (t trial) successes(learner int) []experiment.Result {
+	runs := list.Where(t.results.Runs, func(r experiment.Result) bool {
+		return r.Learner == learner && r.ConvergedAt != experiment.Never
+	})
+	return list.Ranked(runs, func(r experiment.Result) int { return -r.ConvergedAt })
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
-	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -19,15 +19,12 @@ var publishedTable1 = [][]string{
 }
 
 func table1(t trial) document.Table {
-	table := document.Table{Header: []string{"input"}, Fixed: true}
+	table := document.Table{Fixed: true}
 	for _, input := range t.System.Inputs() {
-		table.Add(tabular.Text(input))
-	}
-	for _, g := range t.Targets {
-		table.Header = append(table.Header, t.System.Label(g))
-		for _, d := range t.System.Language(g) {
-			row := &table.Rows[t.System.InputIndex(d)]
-			*row = append(*row, tabular.Text(t.System.Output(d)))
+		table.Row().Text("input", input)
+		for _, g := range t.Targets {
+			d, _ := list.Find(t.System.Language(g), func(d system.Datum) bool { return t.System.Input(d) == input })
+			table.Text(t.System.Label(g), t.System.Output(d)) // every grammar has one for each input
 		}
 	}
 	return table
@@ -47,18 +44,15 @@ func distinctLanguages(t trial) int {
 }
 
 // allAmbiguous lists the targets whose every datum is in another language too.
-func allAmbiguous(t trial) (labels []string) {
-	for _, g := range t.Targets {
+func allAmbiguous(t trial) []system.Grammar {
+	return list.Where(t.Targets, func(g system.Grammar) bool {
 		onlyHere := func(d system.Datum) bool {
 			return !slices.ContainsFunc(t.Targets, func(h system.Grammar) bool {
 				return t.System.Has(h, d) && h != g && t.System.Relate(h, g) != system.Equivalent
 			})
 		}
-		if !slices.ContainsFunc(t.System.Language(g), onlyHere) {
-			labels = append(labels, t.System.Label(g))
-		}
-	}
-	return labels
+		return !slices.ContainsFunc(t.System.Language(g), onlyHere)
+	})
 }
 
 func typologyClaims(three *threeStudy) document.Claims {
@@ -72,8 +66,8 @@ func typologyClaims(three *threeStudy) document.Claims {
 		}
 	}
 	ambiguous := allAmbiguous(three.trial)
-	learned := slices.DeleteFunc(slices.Clone(ambiguous), func(label string) bool {
-		return !slices.Contains(three.learned(edl), label) || !slices.Contains(three.learned(maxent), label)
+	learned := list.Where(ambiguous, func(g system.Grammar) bool {
+		return slices.Contains(three.learned(edl), g) && slices.Contains(three.learned(maxent), g)
 	})
 	return document.Claims{{
 		Said: "The three parameters give the languages of Table 1.",
@@ -85,14 +79,7 @@ func typologyClaims(three *threeStudy) document.Claims {
 		Said: "EDL and MaxEnt need no unambiguous data (§5.1).",
 		Test: "both converge, in most runs, on the targets whose every datum is in another language too.",
 		Measured: fmt.Sprintf("The targets with no unambiguous datum are %s. Both learners converge on %s.",
-			list(ambiguous), list(learned)),
+			three.labels(ambiguous), three.labels(learned)),
 		Holds: len(ambiguous) > 0 && len(learned) == len(ambiguous), See: "Figure 1",
 	}}
-}
-
-func list(items []string) string {
-	if len(items) == 0 {
-		return "none"
-	}
-	return strings.Join(items, ", ")
 }

@@ -1,33 +1,31 @@
 package people
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/paramlearn/paramlearn/corpus"
+	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/system"
 )
 
-// cautions are what to know before naming a winner.
-func (r *ranking) cautions() (cautions []string) {
-	if best := r.best(); best.total <= r.chance+equal {
-		cautions = append(cautions, "No learner predicts the responses better than chance does.")
+// caution says what to know before naming a winner.
+func (r *ranking) caution(out *document.Section) {
+	if r.best().total <= r.chance+equal {
+		out.Say("No learner predicts the responses better than chance does.")
 	}
-	rivals := where(r.ranked[1:], (*row).isClose)
-	if len(rivals) > 0 {
-		cautions = append(cautions, fmt.Sprintf("These responses do not tell %s from %s.",
-			r.Settings.Label(r.best().Key), r.some(rivals)))
+	if rivals := list.Where(r.ranked[1:], (*row).isClose); rivals != nil {
+		out.Say("These responses do not tell %s from %s.", r.best().label, some(rivals))
 	}
-	cautions = append(cautions, r.edges()...)
-	if shaky := where(r.ranked, func(row *row) bool { return row.shaky > 0 }); len(shaky) > 0 {
-		cautions = append(cautions, fmt.Sprintf("Under %s, fewer than five of the runs account for some participant's "+
-			"responses. Such a log likelihood is probably too low, by more than its error shows; ask for more runs.",
-			r.some(shaky)))
+	r.tellEdges(out)
+	if shaky := list.Where(r.ranked, (*row).isShaky); shaky != nil {
+		out.Say("Under %s, fewer than five of the runs account for some participant's responses. "+
+			"Such a log likelihood is probably too low, by more than its error shows; ask for more runs.", some(shaky))
 	}
 	var untrained []string
 	for _, p := range r.Scoring.Participants {
@@ -36,30 +34,20 @@ func (r *ranking) cautions() (cautions []string) {
 		}
 	}
 	if n := len(untrained); n > 0 && n < len(r.Scoring.Participants) {
-		cautions = append(cautions, fmt.Sprintf("There is no training for %s, though there is for others; "+
-			"check that each participant's name is spelt one way.", prose.Some(untrained)))
+		out.Say("There is no training for %s, though there is for others; "+
+			"check that each participant's name is spelt one way.", prose.Some(untrained))
 	}
 	if untaught := r.untaught(); untaught != nil {
-		cautions = append(cautions, fmt.Sprintf("The tests bear on %s, but the training never does. There the scores "+
-			"measure only where a learner starts and how it drifts, and cannot show how people learn from data.",
-			prose.Some(untaught)))
+		out.Say("The tests bear on %s, but the training never does. There the scores measure only where a learner "+
+			"starts and how it drifts, and cannot show how people learn from data.", prose.Some(untaught))
 	}
-	return cautions
 }
 
-func where(rows []*row, holds func(*row) bool) []*row {
-	return slices.DeleteFunc(slices.Clone(rows), func(row *row) bool { return !holds(row) })
-}
-
-func (r *ranking) some(rows []*row) string {
+func some(rows []*row) string {
 	if len(rows) > 2 {
 		return prose.Count(len(rows)) + " other rows"
 	}
-	var labels []string
-	for _, row := range rows {
-		labels = append(labels, r.Settings.Label(row.Key))
-	}
-	return strings.Join(labels, " or ")
+	return strings.Join(list.Map(rows, func(r *row) string { return r.label }), " or ")
 }
 
 // value is that of the lapse, or of one of a row's learner's settings.
@@ -81,25 +69,23 @@ func numbers(value string) (xs []float64) {
 	return xs
 }
 
-// edges names the settings whose best value is the lowest or the highest that was tried.
-func (r *ranking) edges() (cautions []string) {
+// tellEdges names the settings whose best value is the lowest or the highest that was tried.
+func (r *ranking) tellEdges(out *document.Section) {
 	best, names := r.best(), []string{"lapse"}
-	rivals := where(r.ranked, func(row *row) bool { return r.algorithm(row) == r.algorithm(best) })
+	rivals := list.Where(r.ranked, func(row *row) bool { return row.algorithm == best.algorithm })
 	for _, row := range rivals {
 		for given := range strings.SplitSeq(r.Settings.Learners[row.Learner].Given(), ":") {
-			if name, _, isSetting := strings.Cut(given, "="); isSetting && !slices.Contains(names, name) {
-				names = append(names, name)
+			if name, _, isSetting := strings.Cut(given, "="); isSetting {
+				list.Index(&names, name)
 			}
 		}
 	}
 	for _, name := range names {
 		if edge := r.edge(name, rivals); edge != "" {
-			cautions = append(cautions,
-				fmt.Sprintf("The best %s, %s, is the %s that was tried, so a better one may lie "+
-					"beyond it; widen the sweep before you report it.", name, r.value(best, name), edge))
+			out.Say("The best %s, %s, is the %s that was tried, so a better one may lie beyond it; "+
+				"widen the sweep before you report it.", name, r.value(best, name), edge)
 		}
 	}
-	return cautions
 }
 
 // edge is "lowest" or "highest" if the best row's value of a setting is that, unless it makes no difference or is
@@ -127,10 +113,7 @@ func (r *ranking) edge(name string, rivals []*row) string {
 // untaught names the parameters that some response bears on, and no training datum does.
 func (r *ranking) untaught() (names []string) {
 	sys := r.System
-	likelihood, err := sys.Likelihood(system.Generate, 0)
-	if err != nil { // the scoring would have failed
-		return nil
-	}
+	likelihood, _ := sys.Likelihood(system.Generate, 0) // the scoring has used it
 	belief, slots := uneven(sys), sys.Key().Slots()
 	trained, tested, seen := map[int]bool{}, map[int]bool{}, map[corpus.Trial]bool{}
 	for _, p := range r.Scoring.Participants {

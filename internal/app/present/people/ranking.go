@@ -2,14 +2,15 @@
 package people
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/app/present/setup"
 	"github.com/paramlearn/paramlearn/internal/app/study"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -26,37 +27,29 @@ type ranking struct {
 // A row is one learner under one link.
 type row struct {
 	*experiment.Fit
-	total, se float64 // the log likelihood, and its Monte Carlo error
+	label, algorithm string
+	total, se        float64 // the log likelihood, and its Monte Carlo error
 	// behind is the best row's log likelihood less this one's, and behindSE its standard error.
 	behind, behindSE float64
-	shaky            int // participants whose estimate rests on few runs
 }
 
 // equal is how near two log likelihoods come by rounding alone.
 const equal = 1e-7
 
 func rank(st *study.Study, fits []experiment.Fit) *ranking {
-	const fewRuns = 5
 	r := &ranking{Study: st}
 	r.groups, r.taught = st.Scoring.Groups()
 	for _, p := range st.Scoring.Participants {
 		chance, responses := st.Scoring.Chance(p)
 		r.chance, r.responses = r.chance+chance, r.responses+responses
 	}
-	for i := range fits {
-		row := &row{Fit: &fits[i]}
-		row.total, row.se = row.Total()
-		for _, e := range row.Participants {
-			if e.SE != 0 && e.Effective < fewRuns {
-				row.shaky++
-			}
-		}
+	for _, fit := range fits {
+		row := &row{Fit: &fit, label: setup.Label(st.Settings.Swept, fit.Key)}
+		row.algorithm = st.Scoring.Learners[fit.Learner].Algorithm.Name()
+		row.total, row.se = fit.Total()
 		r.rows = append(r.rows, row)
 	}
-	r.ranked = slices.Clone(r.rows)
-	slices.SortStableFunc(r.ranked, func(a, b *row) int {
-		return cmp.Compare(math.Round(b.total/equal), math.Round(a.total/equal))
-	})
+	r.ranked = list.Ranked(r.rows, func(row *row) float64 { return math.Round(row.total / equal) })
 	for _, row := range r.ranked[1:] {
 		row.setAgainst(r.best())
 	}
@@ -109,26 +102,25 @@ func (r *ranking) verdict(row *row) string {
 
 // bestFor returns the first row with the highest likelihood for a participant.
 func (r *ranking) bestFor(participant int) *row {
-	return slices.MaxFunc(r.ranked, func(a, b *row) int {
-		of := func(r *row) float64 { return math.Round(r.Participants[participant].LogLikelihood / equal) }
-		return cmp.Compare(of(a), of(b))
-	})
+	score := func(row *row) float64 { return math.Round(row.Participants[participant].LogLikelihood / equal) }
+	return list.Top(slices.Values(r.ranked), 1, score)[0]
 }
 
-func (r *ranking) algorithm(row *row) string { return r.Scoring.Learners[row.Learner].Algorithm.Name() }
-
 // leaders are the best row of each algorithm, and then the next best of any, up to a number.
-func (r *ranking) leaders(most int) (leaders []*row) {
-	for _, next := range r.ranked {
-		if !slices.ContainsFunc(leaders, func(other *row) bool { return r.algorithm(other) == r.algorithm(next) }) {
-			leaders = append(leaders, next)
-		}
-	}
-	for _, next := range r.ranked {
-		if len(leaders) < most && !slices.Contains(leaders, next) {
-			leaders = append(leaders, next)
-		}
-	}
-	leaders = leaders[:min(len(leaders), most)]
-	return where(r.ranked, func(next *row) bool { return slices.Contains(leaders, next) })
+func (r *ranking) leaders(most int) []*row {
+	var algorithms []string
+	firsts := list.Where(r.ranked, func(next *row) bool {
+		known := len(algorithms)
+		return list.Index(&algorithms, next.algorithm) == known
+	})
+	others := list.Where(r.ranked, func(next *row) bool { return !slices.Contains(firsts, next) })
+	leaders := list.First(append(firsts, others...), most)
+	return list.Where(r.ranked, func(next *row) bool { return slices.Contains(leaders, next) })
+}
+
+// isShaky reports whether some participant's estimate rests on few runs.
+func (r *row) isShaky() bool {
+	const few = 5
+	shaky := func(e experiment.Estimate) bool { return e.SE != 0 && e.Effective < few }
+	return slices.ContainsFunc(r.Participants, shaky)
 }

@@ -37,9 +37,7 @@ type pool struct {
 
 func (p *pool) nextTarget() {
 	p.targets++
-	p.means.restart()
-	p.square.restart()
-	p.meanSquared.restart()
+	p.means.last, p.square.last, p.meanSquared.last = 0, 0, 0
 }
 
 // add takes the mean and the sample standard deviation of a target's runs.
@@ -52,26 +50,23 @@ func (p *pool) add(update int, mean, sd float64, runs int) {
 	p.square.reach(update, mean*mean+sd*sd*float64(runs-1)/float64(runs))
 }
 
-func (p *pool) line(axis figure.Axis, runsPerTarget int, sample experiment.TargetSample) figure.Line {
-	updates, means := p.means.along(axis).totals(p.targets)
-	_, squares := p.square.along(axis).totals(p.targets)
-	runs := p.targets * runsPerTarget
-	sds := make([]float64, len(means))
-	for i, mean := range means {
-		sds[i] = math.Sqrt(max(0, squares[i]-mean*mean) * float64(runs) / float64(runs-1))
+func (p *pool) line(axis figure.Axis, runsPerTarget int, sample experiment.TargetSample) figure.Curve {
+	mean := func(c curve) figure.Curve { return c.along(axis).totals(p.targets) }
+	line, runs := mean(p.means), p.targets*runsPerTarget
+	var sds []float64
+	for i, square := range mean(p.square).Y {
+		sds = append(sds, math.Sqrt(max(0, square-line.Y[i]*line.Y[i])*float64(runs)/float64(runs-1)))
 	}
-	line := figure.MeanLine(updates, means, sds, runs)
-	_, squares = p.meanSquared.along(axis).totals(p.targets)
+	line, squares := line.WithConfidence(sds, runs), mean(p.meanSquared).Y
 	for i := range line.Low {
-		band := sample.Widen(experiment.Share{Value: means[i], Low: line.Low[i], High: line.High[i]}, squares[i])
+		band := sample.Widen(experiment.Share{Value: line.Y[i], Low: line.Low[i], High: line.High[i]}, squares[i])
 		line.Low[i], line.High[i] = band.Low, band.High
 	}
 	return line
 }
 
 func (r *results) readCurves(ctx context.Context) error {
-	facet, _ := r.firstFacet()
-	for _, s := range facet.series {
+	for _, s := range r.facets[0].series {
 		s.byTarget = map[string]*targetCurves{}
 		for _, target := range r.featured {
 			s.byTarget[target] = &targetCurves{pool{targets: 1}, make([]curve, r.Key.Width())}
@@ -90,10 +85,9 @@ func (r *results) readCurves(ctx context.Context) error {
 	for _, s := range r.drawnSeries() {
 		if s.accuracy.targets != s.targets.chosen {
 			return damaged("curves.csv has %s of %q, and runs.csv has %s, as if the first was sorted or cut short",
-				prose.Counted(s.accuracy.targets, "curve"), s.label(), prose.Counted(s.targets.chosen, "target"))
+				prose.Counted(s.accuracy.targets, "curve"), s.label, prose.Counted(s.targets.chosen, "target"))
 		} else if s.length < s.targets.longest {
-			return damaged("curves.csv has a curve of %q that ends before its runs do, as if it was cut short",
-				s.label())
+			return damaged("curves.csv has a curve of %q that ends before its runs do, as if it was cut short", s.label)
 		}
 	}
 	return nil
@@ -142,10 +136,10 @@ func (r *results) stageEvents() (events []figure.Event) {
 
 func (r *results) curvesFigure() document.Figure {
 	axis := r.timeAxis()
-	line := func(s *series, p *pool) figure.Line { return p.line(axis, r.runsPerTarget, r.sample(s)) }
+	line := func(s *series, p *pool) figure.Curve { return p.line(axis, r.runsPerTarget, r.sample(s)) }
 	f := r.compare(axis, figure.Share("mean over runs"),
-		measure{"accuracy", func(s *series) figure.Line { return line(s, &s.accuracy) }},
-		measure{"p_language", func(s *series) figure.Line { return line(s, &s.pLanguage) }})
+		measure{"accuracy", func(s *series) figure.Curve { return line(s, &s.accuracy) }},
+		measure{"p_language", func(s *series) figure.Curve { return line(s, &s.pLanguage) }})
 	caption := "Accuracy is the chance that the learner's grammar has a datum of the corpus."
 	if r.targeted {
 		caption = "Accuracy is the chance that the learner's grammar has a datum of the target, so a superset has it " +
@@ -157,12 +151,11 @@ func (r *results) curvesFigure() document.Figure {
 }
 
 func (r *results) targetsFigure() document.Figure {
-	facet, legend := r.firstFacet()
-	f := figure.Figure{X: r.timeAxis(), Y: figure.Share("probability of the target's language"), Series: legend}
+	f := figure.Figure{X: r.timeAxis(), Y: figure.Share("probability of the target's language")}
 	for _, target := range r.inReadingOrder(r.featured) {
-		f.Panels = append(f.Panels, facet.panel(r.name(target), func(s *series) figure.Line {
+		r.facets[0].draw(&f, r.name(target), func(s *series) figure.Curve {
 			return s.byTarget[target].pLanguage.line(f.X, r.runsPerTarget, experiment.TargetSample{})
-		}))
+		})
 	}
 	caption := "Learning curves on each target: means, with 95% confidence intervals."
 	if r.runsPerTarget == 1 {

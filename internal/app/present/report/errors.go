@@ -22,18 +22,14 @@ func (r *results) addMistake(s *series, t *tally, row *experiment.RunRow) {
 	}
 }
 
-func (r *results) errorBlocks() []document.Block {
-	if !r.targeted {
-		return nil
-	}
+func (r *results) showErrors(out *document.Section) {
 	const uncounted = "A run that ends with the target's language has no errors, even if its grammar is another. " +
 		"An undecided run has no one grammar, and is given none."
 	if !slices.ContainsFunc(r.chosen, func(s *series) bool { return len(s.errors) > 0 }) {
-		return []document.Block{document.Text("No run ends with a parameter wrong. " + uncounted)}
+		out.Say("No run ends with a parameter wrong. " + uncounted)
+		return
 	}
-	table := r.newTable("The same errors by their direction, each learner's commonest first.",
-		"parameter", "the target", "the learner", "runs", "of all runs")
-	table.Labels++
+	t := document.Table{Caption: "The same errors by their direction, each learner's commonest first."}
 	f := figure.Figure{X: figure.Share("share of runs that end with it wrong"), Y: r.parameterAxis()}
 	for _, s := range r.drawnSeries() {
 		shares := make([]float64, len(r.Key))
@@ -42,14 +38,14 @@ func (r *results) errorBlocks() []document.Block {
 		}) {
 			p, share := r.Key[e.parameter], float64(s.errors[e])/float64(s.runs)
 			shares[e.parameter] += share
-			table.Add(r.cells(s, []string{p.Name, p.Phrase(e.target), p.Phrase(e.learned)},
-				prose.Count(s.errors[e]), prose.Percent(share))...)
+			r.row(&t, s).Label("parameter", p.Name).
+				Text("the target", p.Phrase(e.target)).Text("the learner", p.Phrase(e.learned)).
+				Numeral("runs", prose.Count(s.errors[e])).Numeral("of all runs", prose.Percent(share))
 		}
-		panel := figure.Panel{Title: s.label()}
+		f.AddPanel(s.label)
 		for i, share := range shares {
-			panel.Marks = append(panel.Marks, figure.Stack{Category: i, Parts: []float64{share}})
+			f.Add(figure.Stack{Category: i, Parts: []float64{share}})
 		}
-		f.Panels = append(f.Panels, panel)
 	}
 	caption := "Which parameters each learner gets wrong. " + uncounted
 	if r.PlainCurves {
@@ -57,11 +53,8 @@ func (r *results) errorBlocks() []document.Block {
 	} else {
 		caption += " In other runs, a value that differs but changes no datum is not counted either."
 	}
-	if most := r.mostPanelsOfParameters(); len(f.Panels) > most {
+	if most := min(mostPanels, 256/len(r.Key)); len(f.Panels) > most { // a panel has a row for each parameter
 		f.Panels, caption = f.Panels[:most], caption+" The table has more learners."
 	}
-	return []document.Block{document.Figure{Name: "errors", Figure: f, Caption: caption}, table}
+	out.Add(document.Figure{Name: "errors", Figure: f, Caption: caption}, t)
 }
-
-// mostPanelsOfParameters keeps a figure with a row for each parameter from growing endless.
-func (r *results) mostPanelsOfParameters() int { return min(mostPanels, 256/len(r.Key)) }

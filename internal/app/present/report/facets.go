@@ -2,77 +2,81 @@ package report
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/app/present/setup"
 	"github.com/paramlearn/paramlearn/internal/app/study"
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/list"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 // A facet is the series that share a panel.
 type facet struct {
 	title  string
 	series []*series
-	styles []int // for each, its place in the legend
 }
 
-// group puts series into facets by their titles, and numbers their names for a legend.
-func group(all []*series, naming func(*series) (title, name string)) (facets []facet, legend names) {
-	var titles names
+// group puts series into facets by their titles.
+func group(all []*series, title func(*series) string) (facets []facet) {
+	var titles []string
 	for _, s := range all {
-		title, name := naming(s)
-		i := titles.index(title)
+		i := list.Index(&titles, title(s))
 		if i == len(facets) {
-			facets = append(facets, facet{title: title})
+			facets = append(facets, facet{title: titles[i]})
 		}
-		facets[i].series, facets[i].styles = append(facets[i].series, s), append(facets[i].styles, legend.index(name))
+		facets[i].series = append(facets[i].series, s)
 	}
-	return facets, legend
+	return facets
 }
 
-// facets is the first way to group the series that gives every line of the legend its own colour: a line for
-// each learner, for each value of a learner's swept setting, or for each of an algorithm's sets of settings.
-// Failing those, each series has a panel to itself.
-func (r *results) facets() (facets []facet, legend names) {
-	namings := []func(*series) (title, name string){func(s *series) (string, string) { return s.condition, s.Learner }}
+// A naming gives a series its facet's title, and its name in the legend.
+type naming func(*series) (title, legend string)
+
+// namings give a line to each learner, to each value of a learner's swept setting, or to each of an algorithm's
+// sets of settings. The last gives each series a panel to itself.
+func (r *results) namings() []naming {
+	namings := []naming{func(s *series) (string, string) { return setup.Condition(r.Swept, s.Key), s.Learner }}
 	for column, swept := range r.Swept {
 		if name, ok := strings.CutPrefix(swept, study.LearnerPrefix); ok {
 			namings = append(namings, func(s *series) (string, string) {
-				title := join(", ", r.learnerWithout(s, column), s.condition)
 				if s.Swept[column] == "" {
-					return title, "has no " + name
+					return r.labelWithout(s, column), "has no " + name
 				}
-				return title, settingName(swept) + "=" + s.Swept[column]
+				return r.labelWithout(s, column), setup.Name(swept) + "=" + s.Swept[column]
 			})
 		}
 	}
-	namings = append(namings, func(s *series) (string, string) {
+	return append(namings, func(s *series) (string, string) {
 		_, given, _ := strings.Cut(s.Learner, ":")
-		return join(", ", s.algorithm(), s.condition), cmp.Or(given, "defaults")
-	})
-	for _, naming := range namings {
-		if facets, legend = group(r.drawnSeries(), naming); len(legend) <= figure.MostSeries {
-			return facets, legend
+		return prose.Join(", ", s.algorithm(), setup.Condition(r.Swept, s.Key)), cmp.Or(given, "defaults")
+	}, func(s *series) (string, string) { return s.label, "" })
+}
+
+// arrange takes the first naming that gives every line of the legend its own colour.
+func (r *results) arrange() {
+	for _, name := range r.namings() {
+		var legend []string
+		r.facets = group(r.drawnSeries(), func(s *series) (title string) {
+			title, s.legend = name(s)
+			list.Index(&legend, s.legend)
+			return title
+		})
+		if len(legend) <= figure.MostSeries {
+			return
 		}
 	}
-	facets, _ = group(r.drawnSeries(), func(s *series) (string, string) { return s.label(), "" })
-	return facets, nil
 }
 
-// firstFacet is the one drawn where each target needs panels of its own.
-func (r *results) firstFacet() (facet, names) {
-	facets, legend := r.facets()
-	return facets[0], legend[:min(len(legend), slices.Max(facets[0].styles)+1)]
-}
-
-// leftOut says what such figures lack, if they have so many targets.
+// leftOut says what a figure of the first facet lacks, if it has so many targets.
 func (r *results) leftOut(targets int) string {
 	var limits []string
-	if facets, _ := r.facets(); len(facets) > 1 {
-		limits = append(limits, "only "+facets[0].title)
+	if len(r.facets) > 1 {
+		limits = append(limits, "only "+r.facets[0].title)
 	}
 	if targets < r.chosenTargets {
-		limits = append(limits, outOf(targets, r.chosenTargets)+" targets: any with names, then those learned worst")
+		limits = append(limits,
+			prose.OutOf(targets, r.chosenTargets)+" targets: any with names, then those learned worst")
 	}
 	if limits == nil {
 		return ""
@@ -82,33 +86,27 @@ func (r *results) leftOut(targets int) string {
 
 // A measure draws one thing about a series.
 type measure struct {
-	name string
-	line func(*series) figure.Line
+	name  string
+	curve func(*series) figure.Curve
 }
 
 // compare draws a panel for each facet and measure. The second measure is left
 // out where there is no target.
 func (r *results) compare(x, y figure.Axis, always, targeted measure) figure.Figure {
-	measures := []measure{always}
-	if r.targeted {
-		measures = append(measures, targeted)
-	}
-	facets, legend := r.facets()
-	f := figure.Figure{X: x, Y: y, Series: legend, Columns: 2}
-	for _, facet := range facets {
-		for _, m := range measures {
-			f.Panels = append(f.Panels, facet.panel(join(": ", facet.title, m.name), m.line))
+	f := figure.Figure{X: x, Y: y, Columns: 2}
+	for _, facet := range r.facets {
+		facet.draw(&f, prose.Join(": ", facet.title, always.name), always.curve)
+		if r.targeted {
+			facet.draw(&f, prose.Join(": ", facet.title, targeted.name), targeted.curve)
 		}
 	}
 	return f
 }
 
-func (f facet) panel(title string, draw func(*series) figure.Line) figure.Panel {
-	panel := figure.Panel{Title: title}
-	for i, s := range f.series {
-		line := draw(s)
-		line.Series = f.styles[i]
-		panel.Marks = append(panel.Marks, line)
+// draw adds a panel with a line for each series.
+func (c facet) draw(f *figure.Figure, title string, curve func(*series) figure.Curve) {
+	f.AddPanel(title)
+	for _, s := range c.series {
+		f.Line(s.legend, curve(s))
 	}
-	return panel
 }

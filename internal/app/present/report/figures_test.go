@@ -62,11 +62,11 @@ const twoNoises = "system = 'cls3'\nruns = 3\nupdates = 100\nnoise = [0, 0.1, 0.
 func TestSweepOfTwoSettingsIsAGrid(t *testing.T) {
 	r := loaded(t, twoNoises, Selection{})
 	var names []string
-	for _, block := range r.sweepBlocks() {
+	for _, block := range blocks(r.showSweep) {
 		names = append(names, block.(document.Figure).Name)
 	}
 	wantText(t, fmt.Sprint(names), "[sweep-correct sweep-identified sweep-converged-time sweep-identified-time]")
-	f := r.sweepBlocks()[2].(document.Figure)
+	f := blocks(r.showSweep)[2].(document.Figure)
 	wantText(t, f.X.Label+"; "+f.Y.Label+"; "+f.Panels[0].Title, "the learner's noise; input noise; edl")
 	tile, s := f.Panels[0].Marks[1].(figure.Tile), r.series[1]
 	wantText(t, fmt.Sprintln(f.X.Categories[tile.Column], f.Y.Categories[tile.Row], tile.Label),
@@ -81,7 +81,8 @@ func TestEveryLineHasItsOwnColour(t *testing.T) {
 		"{name = 'vl', rate = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8]}":                             8,
 	} {
 		file := "system = 'cls3'\nruns = 1\nupdates = 2\nlearner = [" + learners + "]"
-		facets, legend := loaded(t, file, Selection{}).facets()
+		r := loaded(t, file, Selection{})
+		facets, legend := r.facets, r.curvesFigure().Series
 		if len(facets) != panels || len(legend) > figure.MostSeries {
 			t.Errorf("%s: %d panels, with the legend %q", learners, len(facets), legend)
 		}
@@ -95,8 +96,8 @@ func TestSelectionIsTheSmallerExperiment(t *testing.T) {
 	smaller := loaded(t, "system = 'cls3'\nruns = 3\nupdates = 100\nnoise = [0.1]\ntarget = 'g011,g100'\n"+
 		"learner = [{name = 'edl', noise = [0, 0.1]}]", Selection{})
 	drawn := func(r *results) string {
-		return shown(slices.Concat(r.sweepBlocks(), r.outcomeBlocks(), r.errorBlocks(), r.orderBlocks(),
-			[]document.Block{r.curvesFigure(), r.timeFigure(), r.targetsFigure()})...)
+		return shown(slices.Concat(blocks(r.showSweep), blocks(r.showErrors), blocks(r.showOrder),
+			[]document.Block{r.outcomesFigure(), r.curvesFigure(), r.timeFigure(), r.targetsFigure()})...)
 	}
 	if drawn(chosen) != drawn(smaller) {
 		t.Error("the figures or their tables differ")

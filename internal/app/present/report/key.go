@@ -7,9 +7,12 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/app/present/setup"
 	"github.com/paramlearn/paramlearn/internal/figure"
-	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/internal/list"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/learn"
+	"github.com/paramlearn/paramlearn/system"
 )
 
 // name is a grammar's, or else its label.
@@ -29,11 +32,9 @@ func (r *results) value(label string, parameter int) int {
 }
 
 // parameterAxis has a row for each parameter.
-func (r *results) parameterAxis() (axis figure.Axis) {
-	for _, p := range r.Key {
-		axis.Categories = append(axis.Categories, join(": ", p.Name, p.About))
-	}
-	return axis
+func (r *results) parameterAxis() figure.Axis {
+	heading := func(p system.Parameter) string { return prose.Join(": ", p.Name, p.About) }
+	return figure.Axis{Categories: list.Map(r.Key, heading)}
 }
 
 // inWords gives the values of a label that has been checked.
@@ -42,7 +43,7 @@ func (r *results) inWords(label string) string {
 	return r.Key.Describe(g)
 }
 
-func (r *results) keyBlocks() []document.Block {
+func (r *results) showKey(out *document.Section) {
 	terms := r.learnerTerms()
 	terms.Add("run", "One simulated child, who starts afresh and hears one datum, such as a sentence, at each update.")
 	if r.targeted {
@@ -52,53 +53,39 @@ func (r *results) keyBlocks() []document.Block {
 			"So it can be correct without having identified the target.")
 	}
 	if r.settings != nil {
-		terms.Add("threshold", "The probability that counts as learned: "+
-			strings.Join(r.settings.Values("threshold"), " or ")+".")
-		if !slices.Equal(r.settings.Values("noise"), []string{"0"}) {
+		terms.Add("threshold", "The probability that counts as learned: "+setup.Values(r.settings, "threshold")+".")
+		if setup.Values(r.settings, "noise") != "0" {
 			terms.Add("input noise", "The share of the data heard that is replaced by data from outside the target. "+
 				"A learner's own setting noise is only what it expects.")
 		}
 	}
-	parameters := document.Table{Header: []string{"parameter", "digit", "about", "values"}, Fixed: true,
-		Caption: "A grammar's label is g, and then a digit for each parameter's value, in this order."}
-	for i, p := range r.Key {
-		values := slices.Clone(p.Words)
-		for v := 0; p.Worded() && v < len(values); v++ {
-			values[v] = fmt.Sprint(v, " = ", values[v])
-		}
-		parameters.Add(tabular.Text(p.Name), tabular.Int(i+1), tabular.Text(p.About),
-			tabular.Text(strings.Join(values, ", ")))
-	}
-	if !r.targeted {
-		return []document.Block{terms, parameters}
-	}
-	targets := document.Table{Header: []string{"grammar", "values"}, Fixed: true,
-		Caption: "The targets with names, and those whose parameters are drawn below."}
+	parameters, targets := setup.Parameters(r.Key), document.Table{Fixed: true}
+	parameters.Caption = "A grammar's label is g, and then a digit for each parameter's value, in this order."
+	targets.Caption = "The targets with names, and those whose parameters are drawn below."
 	for _, target := range r.inReadingOrder(r.featured) {
-		if r.saved.Name(target) != "" || slices.Contains(r.followed(), target) {
-			targets.Add(tabular.Texts(r.named(target), r.inWords(target))...)
+		if r.targeted && (r.saved.Name(target) != "" || slices.Contains(r.followed(), target)) {
+			targets.Row().Text("grammar", r.named(target)).Text("values", r.inWords(target))
 		}
 	}
-	return []document.Block{terms, parameters, targets}
+	out.Add(terms, parameters, targets)
 }
 
 // learnerTerms explain each algorithm, and those of its settings that the learners' labels mention.
 func (r *results) learnerTerms() (terms document.Terms) {
-	var algorithms names
+	var algorithms []string
 	labels := map[string]string{}
 	for _, s := range r.series {
-		algorithms.index(s.algorithm())
+		list.Index(&algorithms, s.algorithm())
 		labels[s.algorithm()] += s.Learner
 	}
-	builtins := learn.Builtins()
 	for _, name := range algorithms {
-		i := slices.IndexFunc(builtins, func(d learn.Description) bool { return d.Name == name })
-		if i < 0 {
+		l, isBuiltin := list.Find(learn.Builtins(), func(d learn.Description) bool { return d.Name == name })
+		if !isBuiltin {
 			terms.Add(name, "A learner written as a script, or in Go.")
 			continue
 		}
-		meaning := []string{strings.ToUpper(builtins[i].About[:1]) + builtins[i].About[1:] + "."}
-		for _, s := range builtins[i].Settings {
+		meaning := []string{strings.ToUpper(l.About[:1]) + l.About[1:] + "."}
+		for _, s := range l.Settings {
 			if s.Name == "rate" || strings.Contains(labels[name], ":"+s.Name+"=") {
 				meaning = append(meaning, fmt.Sprintf("Its %s (%s unless given): %s.",
 					s.Name, cmp.Or(s.Get(), "off"), strings.ReplaceAll(s.Help, "`", "")))

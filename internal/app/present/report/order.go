@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
@@ -25,9 +25,8 @@ type history []int
 
 // readHistories goes through the runs again, now that the targets to follow are known.
 func (r *results) readHistories(ctx context.Context) error {
-	facet, _ := r.firstFacet()
 	followed := r.followed()
-	for _, s := range facet.series {
+	for _, s := range r.facets[0].series {
 		s.histories = map[string][]history{}
 	}
 	isFollowed := func(row *experiment.RunRow) bool {
@@ -70,14 +69,10 @@ func steadyOrder(runs []history) (groups [][]int, unset []int, followers int) {
 	// admit keeps as many of some demands as enough runs meet together, beginning with those most often met.
 	admit := func(n int, meets func(h history, demand int) bool) (kept, refused []int) {
 		among := func(runs []history, demand int) []history {
-			return slices.DeleteFunc(slices.Clone(runs), func(h history) bool { return !meets(h, demand) })
+			return list.Where(runs, func(h history) bool { return meets(h, demand) })
 		}
-		demands, support := make([]int, n), make([]int, n)
-		for d := range n {
-			demands[d], support[d] = d, len(among(following, d))
-		}
-		slices.SortStableFunc(demands, func(a, b int) int { return support[b] - support[a] })
-		for _, d := range demands {
+		support := list.Map(list.Indices(n), func(d int) int { return len(among(following, d)) })
+		for _, d := range list.Ranked(list.Indices(n), func(d int) int { return support[d] }) {
 			if left := among(following, d); float64(len(left)) >= steadyShare*float64(len(runs)) {
 				following, kept = left, append(kept, d)
 			} else {
@@ -104,80 +99,68 @@ func steadyOrder(runs []history) (groups [][]int, unset []int, followers int) {
 	return groups, unset, len(following)
 }
 
-// orderCells tell the steady order of some runs.
-func (r *results) orderCells(runs []history) (order, followedBy, unreliable string) {
-	list := func(parameters []int) string {
-		var names []string
-		for _, p := range parameters {
-			names = append(names, r.Parameters[p])
-		}
-		return strings.Join(names, ", ")
+// tellOrder ends a row with the steady order of some runs.
+func (r *results) tellOrder(t *document.Table, runs []history) {
+	names := func(parameters []int) string {
+		return strings.Join(list.Map(parameters, func(p int) string { return r.Parameters[p] }), ", ")
 	}
 	groups, unset, followers := steadyOrder(runs)
-	var stages []string
-	for _, group := range groups {
-		stages = append(stages, list(group))
+	stages, followedBy := list.Map(groups, names), ""
+	for i, group := range groups {
 		if len(group) > 1 {
-			stages[len(stages)-1] = "{" + list(group) + "}"
+			stages[i] = "{" + stages[i] + "}"
 		}
 	}
 	if groups != nil {
-		followedBy = outOf(followers, len(runs))
+		followedBy = prose.OutOf(followers, len(runs))
 	}
-	return strings.Join(stages, " → "), followedBy, list(unset)
+	t.Text("order", strings.Join(stages, " → ")).Text("not reliably set", names(unset)).
+		Numeral("runs in this order", followedBy)
 }
 
-func (r *results) orderBlocks() []document.Block {
-	facet, legend := r.firstFacet()
-	value := "one value"
-	if r.targeted {
-		value = "the target's value"
-	}
-	orders := r.newTable(fmt.Sprintf("An order is stated only as finely as %s of the runs followed all of it. "+
-		"Parameters in braces were set between the same checkpoints, or in no steady order.",
-		prose.Percent(steadyShare)),
-		"target", "order", "not reliably set", "runs in this order")
-	times := r.newTable("The updates by which a quarter, a half and three quarters of the runs had set each "+
-		"parameter; empty if no more than that ever did.",
-		"target", "parameter", "lower quartile", "median", "upper quartile", "runs that set it")
-	orders.Labels, times.Labels = orders.Labels+1, times.Labels+2
-	f := figure.Figure{Y: r.parameterAxis(), Series: legend}
-	f.X = figure.Axis{Label: "updates", Log: true, Events: r.stageEvents()}
+func (r *results) showOrder(out *document.Section) {
+	orders := document.Table{Caption: "An order is stated only as finely as " + prose.Percent(steadyShare) +
+		" of the runs followed all of it. " +
+		"Parameters in braces were set between the same checkpoints, or in no steady order."}
+	times := document.Table{Caption: "The updates by which a quarter, a half and three quarters of the runs had set " +
+		"each parameter; empty if no more than that ever did."}
+	f, drawn := figure.Figure{X: r.logTimeAxis(), Y: r.parameterAxis()}, r.facets[0].series
 	for _, target := range r.followed() {
-		panel, name := figure.Panel{Title: r.name(target)}, cmp.Or(r.named(target), "none")
-		for at, s := range facet.series {
-			runs, points := s.histories[target], figure.Points{Series: facet.styles[at]}
+		name := cmp.Or(r.named(target), "none")
+		f.AddPanel(r.name(target))
+		for at, s := range drawn {
+			runs, points := s.histories[target], figure.Curve{}
 			if runs == nil {
 				continue
 			}
-			order, followedBy, unset := r.orderCells(runs)
-			orders.Add(r.cells(s, []string{name, order, unset}, followedBy)...)
+			r.tellOrder(r.row(&orders, s).Label("target", name), runs)
 			for p, parameter := range r.Parameters {
 				low, median, high, set := quartiles(runs, p)
-				times.Add(r.cells(s, []string{name, parameter},
-					prose.Count(low), prose.Count(median), prose.Count(high), outOf(set, len(runs)))...)
+				r.row(&times, s).Label("target", name).Label("parameter", parameter).
+					Numeral("lower quartile", prose.Count(low)).Numeral("median", prose.Count(median)).
+					Numeral("upper quartile", prose.Count(high)).
+					Numeral("runs that set it", prose.OutOf(set, len(runs)))
 				if math.IsNaN(high) {
 					high = float64(s.longest)
 				}
-				apart := 0.6 * ((float64(at)+0.5)/float64(len(facet.series)) - 0.5)
-				points.X, points.Y = append(points.X, max(median, 1)), append(points.Y, float64(p)+apart)
-				points.Low, points.High = append(points.Low, max(low, 1)), append(points.High, max(high, 1))
+				apart := 0.6 * ((float64(at)+0.5)/float64(len(drawn)) - 0.5)
+				points.AddWithin(max(median, 1), float64(p)+apart, max(low, 1), max(high, 1))
 			}
-			panel.Marks = append(panel.Marks, points)
+			f.Points(s.legend, points)
 		}
-		f.Panels = append(f.Panels, panel)
 	}
-	text := "A parameter is set once " + value + " keeps a probability of at least the threshold to the end of the " +
-		"run."
+	value, more := "one value", r.leftOut(len(r.followed()))
 	if r.targeted {
-		text += " Each target has its own order, and a parameter that its language does not show need never be set."
+		value, more = "the target's value",
+			" Each target has its own order, and a parameter that its language does not show need never be set."+more
 	}
-	text += r.leftOut(len(r.followed()))
 	if r.runsPerTarget > mostHistories {
-		text += " These are the first " + prose.Counted(mostHistories, "run") + "."
+		more += " These are the first " + prose.Counted(mostHistories, "run") + "."
 	}
-	return []document.Block{document.Text(text), orders, document.Figure{Name: "order", Figure: f,
+	out.Say("A parameter is set once %s keeps a probability of at least the threshold to the end of the run.%s",
+		value, more)
+	out.Add(orders, document.Figure{Name: "order", Figure: f,
 		Caption: "When each parameter was set: the median and quartiles. Where lines overlap, runs may differ in " +
 			"their order. There is no dot unless over half of the runs set it, and a line runs to the end unless " +
-			"over three quarters do. A parameter set from the start is drawn at 1."}, times}
+			"over three quarters do. A parameter set from the start is drawn at 1."}, times)
 }

@@ -3,9 +3,12 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/list"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -21,15 +24,11 @@ func (r *results) followed() []string {
 	if len(r.Key) <= fewParameters || r.only.Targets != nil {
 		most *= 2
 	}
-	return r.inReadingOrder(r.featured[:min(len(r.featured), most)])
+	return r.inReadingOrder(list.First(r.featured, most))
 }
 
-// parameterCurveBlocks never pool targets: the mean of one that has a value and one that lacks it would stay at a half.
-func (r *results) parameterCurveBlocks() (blocks []document.Block) {
-	if r.PlainCurves {
-		return nil
-	}
-	facet, legend := r.firstFacet()
+// showParameterCurves never pools targets: the mean of one that has a value and one that lacks it would stay at a half.
+func (r *results) showParameterCurves(out *document.Section) {
 	about, y, together := "each value", "probability of the value", 1
 	if r.targeted {
 		about, y = "the target's value", "probability of the target's value"
@@ -37,23 +36,10 @@ func (r *results) parameterCurveBlocks() (blocks []document.Block) {
 	if len(r.Key) <= fewParameters {
 		together = rowsOfTargets
 	}
-	for targets := range slices.Chunk(r.followed(), together) {
-		f := figure.Figure{X: r.timeAxis(), Y: figure.Share(y), Series: legend, Columns: min(len(r.Key), fewParameters)}
-		var shown []string
-		for _, target := range targets {
-			f.Panels, shown = append(f.Panels, r.parameterPanels(facet, target)...), append(shown, r.named(target))
-		}
-		name, caption := "parameters", "Each parameter's curve"
-		if len(blocks) > 0 {
-			name = fmt.Sprint(name, "-", len(blocks)+1)
-		}
-		blocks = append(blocks, document.Figure{Name: name, Figure: f,
-			Caption: join(" for ", caption, join(", ", shown...)) + "."})
-	}
-	text := "The probability that a learner gives " + about + ", as a mean over runs. A curve that ends midway may " +
-		"mean that every run is unsure, or that runs settle on different values."
+	text := "as a mean over runs. A curve that ends midway may mean that every run is unsure, " +
+		"or that runs settle on different values."
 	if r.runsPerTarget == 1 {
-		text = "The probability that a learner gives " + about + ", in its one run."
+		text = "in its one run."
 	}
 	if r.targeted {
 		text += " A curve short of 1 need not be an error: a language may not show a parameter at all."
@@ -61,38 +47,42 @@ func (r *results) parameterCurveBlocks() (blocks []document.Block) {
 	if r.Key.Width() > mostCurvePanels {
 		text += fmt.Sprintf(" At most %d are drawn for a target; curves.csv has them all.", mostCurvePanels)
 	}
-	return append([]document.Block{document.Text(text + r.leftOut(len(r.followed())))}, blocks...)
+	out.Say("The probability that a learner gives %s, %s", about, text+r.leftOut(len(r.followed())))
+	for i, targets := range slices.Collect(slices.Chunk(r.followed(), together)) {
+		f := figure.Figure{X: r.timeAxis(), Y: figure.Share(y), Columns: min(len(r.Key), fewParameters)}
+		for _, target := range targets {
+			r.drawParameters(&f, target)
+		}
+		name := "parameters"
+		if i > 0 {
+			name = fmt.Sprint(name, "-", i+1)
+		}
+		caption := prose.Join(" for ", "Each parameter's curve", strings.Join(list.Map(targets, r.named), ", "))
+		out.Add(document.Figure{Name: name, Figure: f, Caption: caption + "."})
+	}
 }
 
-func (r *results) parameterPanels(facet facet, target string) (panels []figure.Panel) {
+func (r *results) drawParameters(f *figure.Figure, target string) {
 	values := r.Key.Slots()
 	if r.targeted {
-		values = nil
-		for i := range r.Key {
-			values = append(values, system.Slot{Parameter: i, Value: r.value(target, i)})
-		}
+		values = list.Map(list.Indices(len(r.Key)), func(i int) system.Slot {
+			return system.Slot{Parameter: i, Value: r.value(target, i)}
+		})
 	}
-	for _, v := range values[:min(len(values), mostCurvePanels)] {
+	for _, v := range list.First(values, mostCurvePanels) {
 		title := r.Key[v.Parameter].Phrase(v.Value)
 		if len(r.Key) <= fewParameters {
-			title = join(": ", r.name(target), r.Key.Equation(v))
+			title = prose.Join(": ", r.name(target), r.Key.Equation(v))
 		}
-		panels = append(panels, facet.panel(title, func(s *series) figure.Line {
-			return s.byTarget[target].valueLine(r.Key, v, r.timeAxis())
-		}))
+		r.facets[0].draw(f, title, func(s *series) figure.Curve { return s.byTarget[target].valueLine(r.Key, v, f.X) })
 	}
-	return panels
 }
 
 // valueLine is the mean probability of one value.
-func (c *targetCurves) valueLine(key system.Key, v system.Slot, axis figure.Axis) (line figure.Line) {
+func (c *targetCurves) valueLine(key system.Key, v system.Slot, axis figure.Axis) figure.Curve {
 	if slot := slices.Index(key.Slots(), v); slot >= 0 {
-		line.X, line.Y = c.slots[slot].along(axis).totals(1)
-		return line
+		return c.slots[slot].along(axis).totals(1)
 	}
-	line = c.valueLine(key, system.Slot{Parameter: v.Parameter, Value: 1}, axis)
-	for i, p := range line.Y {
-		line.Y[i] = 1 - p
-	}
-	return line
+	other := c.valueLine(key, system.Slot{Parameter: v.Parameter, Value: 1}, axis)
+	return figure.Curve{X: other.X, Y: list.Map(other.Y, func(p float64) float64 { return 1 - p })}
 }

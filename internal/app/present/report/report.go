@@ -17,6 +17,7 @@ import (
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/app/store"
 	"github.com/paramlearn/paramlearn/internal/app/study"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/version"
@@ -77,23 +78,29 @@ func (r *results) document() document.Document {
 			"this version's, as its changelog says. Intervals here allow for drawn targets, whether or not "+
 			"summary.csv's do.")
 	}
-	d.Add("Parameters", r.parameterBlocks()...)
-	d.Add("Summary", r.summaryBlocks()...)
-	if r.comparisons.Rows != nil {
-		d.Add("Differences between learners", r.comparisons)
-	}
-	d.Add("Key", r.keyBlocks()...)
-	d.Add("The sweep", r.sweepBlocks()...)
+	r.showParameters(d.Add("Parameters"))
+	r.showSummary(d.Add("Summary"))
+	d.Add("Differences between learners", r.comparisons)
+	r.showKey(d.Add("Key"))
+	r.showSweep(d.Add("The sweep"))
 	d.Add("Learning curves", r.curvesFigure())
-	d.Add("Outcomes", r.outcomeBlocks()...)
-	d.Add("Errors by parameter", r.errorBlocks()...)
-	d.Add("Grammars learned", r.learnedBlocks()...)
-	d.Add("Time to learn", r.timeFigure())
-	d.Add("Targets", r.targetBlocks()...)
-	d.Add("Each parameter's curve", r.parameterCurveBlocks()...)
-	d.Add("Order of acquisition", r.orderBlocks()...)
-	d.Add("Trajectories", r.traceBlocks()...)
-	d.Add("To run it again", r.rerunBlocks()...)
+	if r.targeted {
+		d.Add("Outcomes", r.outcomesFigure())
+		r.showErrors(d.Add("Errors by parameter"))
+		d.Add("Time to learn", r.timeFigure())
+		r.showTargets(d.Add("Targets"))
+	} else {
+		d.Add("Grammars learned", r.learnedTable())
+		d.Add("Time to learn", r.timeFigure())
+	}
+	if !r.PlainCurves {
+		r.showParameterCurves(d.Add("Each parameter's curve"))
+	}
+	r.showOrder(d.Add("Order of acquisition"))
+	if r.traces != nil {
+		d.Add("Trajectories", r.traceFigure())
+	}
+	r.showRerun(d.Add("To run it again"))
 	return d
 }
 
@@ -107,6 +114,7 @@ type results struct {
 	saved         *experiment.Saved
 	only          Selection
 	chosen        []*series // those that it names
+	facets        []facet   // of those that are drawn; where each target needs panels of its own, only the first is
 	runsPerTarget int
 	targets       int // in all
 	chosenTargets int
@@ -136,6 +144,7 @@ func load(ctx context.Context, dir string, only Selection) (r *results, err erro
 	if err := r.chooseSeries(); err != nil {
 		return nil, err
 	}
+	r.arrange()
 	for _, read := range []func(context.Context) error{r.readRuns, r.readHistories, r.readCurves,
 		r.readTrace, r.readComparisons} {
 		if err := read(ctx); err != nil && !errors.Is(err, fs.ErrNotExist) { // Open has found the first two
@@ -147,15 +156,14 @@ func load(ctx context.Context, dir string, only Selection) (r *results, err erro
 
 func (r *results) readComparisons(ctx context.Context) error {
 	const mostRows = 5000
-	r.comparisons = r.newTable("The learner's share of runs less the baseline's, in points, with a 95% interval. "+
-		"Both heard the same data in each run, so the differences are paired. comparisons.csv has them all.",
-		"baseline", "measure", "difference")
-	r.comparisons.Labels += 2
+	r.comparisons.Caption = "The learner's share of runs less the baseline's, in points, with a 95% interval. " +
+		"Both heard the same data in each run, so the differences are paired. comparisons.csv has them all."
 	return experiment.Comparisons.Read(ctx, r.saved, func(series int, c *experiment.Comparison) error {
 		if len(r.comparisons.Rows) == mostRows {
 			return io.EOF
 		}
-		r.comparisons.Add(r.cells(r.series[series], []string{c.Baseline, c.Measure}, interval(c.Difference))...)
+		r.row(&r.comparisons, r.series[series]).Label("baseline", c.Baseline).Label("measure", c.Measure).
+			Numeral("difference", interval(c.Difference))
 		return nil
 	})
 }
@@ -169,10 +177,10 @@ func (r *results) title() string {
 
 func (r *results) lead() string {
 	runs, source := 0, "a corpus"
-	var learners names
+	var learners []string
 	for _, s := range r.series {
 		runs += s.Runs
-		learners.index(s.Learner)
+		list.Index(&learners, s.Learner)
 	}
 	if r.targeted {
 		source = prose.Counted(r.targets, "target")
@@ -182,7 +190,7 @@ func (r *results) lead() string {
 	if r.settings != nil {
 		lead += fmt.Sprintf(" A run has %s. Settings: %s.",
 			length(r.settings), strings.Join(inEffect(r.settings), ", "))
-		lead = join(" ", lead, strings.Join(r.settings.Stages(), " "))
+		lead = prose.Join(" ", lead, strings.Join(r.settings.Stages(), " "))
 	}
 	if len(r.chosen) > mostSeries {
 		lead += fmt.Sprintf(" Most figures show the first %d of %s rows of the summary; %s.", mostSeries,

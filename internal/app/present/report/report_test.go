@@ -121,15 +121,15 @@ func TestNumbers(t *testing.T) {
 		"[0 10 15 20] [0.40 0.50 0.55 0.65] 0.1065")
 	converged := line(r.timeFigure(), 0, 0)
 	wantText(t, fmt.Sprint(converged.X, converged.Y), "[5 10 10 20] [0 0 0.25 0.25]")
-	wantText(t, fmt.Sprintf("%.2f", line(r.traceBlocks()[0], 0, 1).Y), "[0.50 0.70]")
-	wantText(t, rows(r.summaryBlocks(), 1), `[["edl" "-" "-" "2" "0" "1" "0" "1" "0"]]`)
-	wantText(t, rows(r.targetBlocks(), 0),
+	wantText(t, fmt.Sprintf("%.2f", line(r.traceFigure(), 0, 1).Y), "[0.50 0.70]")
+	wantText(t, rows(blocks(r.showSummary), 1), `[["edl" "-" "-" "2" "0" "1" "0" "1" "0"]]`)
+	wantText(t, rows(blocks(r.showTargets), 0),
 		`[["edl" "g10" "0 of 2" "2 tie, with 1 run each; one is: a=0" "0 of 2" "" "0.050" "0.400"] `+
 			`["edl" "g01" "2 of 2" "" "1 of 2" "20" "0.850" "0.900"]]`)
-	wantText(t, rows(r.errorBlocks(), 1), `[["edl" "a" "a=1" "a=0" "2" "50%"]]`)
+	wantText(t, rows(blocks(r.showErrors), 1), `[["edl" "a" "a=1" "a=0" "2" "50%"]]`)
 	// On g10 the first run sets a, but to the wrong value.
-	wantText(t, rows(r.orderBlocks(), 1), `[["edl" "g01" "a" "A" "2 of 2"] ["edl" "g10" "A" "a" "2 of 2"]]`)
-	wantText(t, rows(r.orderBlocks(), 3),
+	wantText(t, rows(blocks(r.showOrder), 1), `[["edl" "g01" "a" "A" "2 of 2"] ["edl" "g10" "A" "a" "2 of 2"]]`)
+	wantText(t, rows(blocks(r.showOrder), 3),
 		`[["edl" "g01" "a" "10" "15" "20" "2 of 2"] ["edl" "g01" "A" "10" "" "" "1 of 2"] `+
 			`["edl" "g10" "a" "" "" "" "0 of 2"] ["edl" "g10" "A" "0" "0" "0" "2 of 2"]]`)
 }
@@ -239,7 +239,8 @@ func TestStepsAreExactAndBounded(t *testing.T) {
 		c.reach(update, values[update])
 	}
 	for log, most := range map[bool]int{true: 1500, false: 257} {
-		updates, totals := c.along(figure.Axis{Log: log}).totals(1)
+		line := c.along(figure.Axis{Log: log}).totals(1)
+		updates, totals := line.X, line.Y
 		if len(updates) > most || updates[0] != 0 || updates[len(updates)-1] != 99_999 {
 			t.Errorf("%d points, from %v to %v", len(updates), updates[0], updates[len(updates)-1])
 		}

@@ -11,30 +11,28 @@ import (
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/app/study"
 	"github.com/paramlearn/paramlearn/internal/disk"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/version"
 	"github.com/paramlearn/paramlearn/system/builtin"
 )
 
-// rerunBlocks give what the reader of a page needs to get its results, without the folder.
-func (r *results) rerunBlocks() []document.Block {
-	const mostShown = 20_000
+// showRerun gives what the reader of a page needs to get its results, without the folder.
+func (r *results) showRerun(out *document.Section) {
+	const mostShown, fileName = 20_000, "rerun.toml"
 	if r.settings == nil {
-		record, err := disk.ReadFile(filepath.Join(r.saved.Dir, study.RecordFile))
-		if err != nil {
-			return nil
+		if record, err := disk.ReadFile(filepath.Join(r.saved.Dir, study.RecordFile)); err == nil {
+			out.Say("The folder's experiment.toml is not as paramlearn wrote it, and may not describe these results.")
+			out.Add(document.Attachments{{Name: study.RecordFile, Write: outdir.Bytes(record)}})
 		}
-		return []document.Block{
-			document.Text("The folder's experiment.toml is not as paramlearn wrote it, " +
-				"and may not describe these results."),
-			document.Attachments{{Name: study.RecordFile, Write: outdir.Bytes(record)}}}
+		return
 	}
 	var attached document.Attachments
-	var paths, wanting names
+	var paths, wanting []string
 	file, arguments := r.settings.Portable(func(copied string) string {
 		name := path.Base(copied)
-		earlier := paths.index(copied)
+		earlier := list.Index(&paths, copied)
 		if slices.ContainsFunc(paths[:earlier], func(p string) bool { return path.Base(p) == name }) {
 			name = strings.ReplaceAll(copied, "/", "-") // since all will be in one folder
 		}
@@ -45,7 +43,7 @@ func (r *results) rerunBlocks() []document.Block {
 		case err == nil && copied == r.settings.System.Path && bytes.Equal(contents, script):
 			return study.SystemName(name)
 		case err != nil || isCorpus: // which may not be the sender's to pass on
-			wanting.index(name)
+			list.Index(&wanting, name)
 		case !slices.ContainsFunc(attached, func(d document.Data) bool { return d.Name == name }):
 			attached = append(attached, document.Data{Name: name, Write: outdir.Bytes(contents)})
 		}
@@ -54,18 +52,11 @@ func (r *results) rerunBlocks() []document.Block {
 		}
 		return name
 	})
-	var settings []document.Block
-	if arguments == nil || len(file) > mostShown {
-		const name = "rerun.toml"
-		arguments, attached = []string{name}, append(attached, document.Data{Name: name, Write: outdir.Bytes(file)})
-		if len(file) <= mostShown {
-			settings = []document.Block{document.Text("This is " + name + ":"), document.Code(file)}
-		}
+	needsFile := arguments == nil || len(file) > mostShown
+	if needsFile {
+		arguments = []string{fileName}
+		attached = append(attached, document.Data{Name: fileName, Write: outdir.Bytes(file)})
 	}
-	for i, argument := range arguments {
-		arguments[i] = prose.ShellWord(argument)
-	}
-	command := "paramlearn run " + strings.Join(arguments, " ")
 	text := "With paramlearn " + r.settings.Version + ", this command gives the same results."
 	if r.settings.Version != version.Version {
 		text = "With paramlearn " + version.Version + ", this command repeats the experiment. Its results may differ " +
@@ -76,9 +67,12 @@ func (r *results) rerunBlocks() []document.Block {
 	}
 	if attached != nil {
 		text += " Give it in a folder where you have saved the files below."
-		settings = append([]document.Block{attached}, settings...)
 	}
-	return append([]document.Block{document.Text(text), document.Code(command + " --out rerun")}, settings...)
+	command := "paramlearn run " + strings.Join(list.Map(arguments, prose.ShellWord), " ") + " --out rerun"
+	out.Add(document.Text(text), document.Code(command), attached)
+	if needsFile && len(file) <= mostShown {
+		out.Add(document.Text("This is "+fileName+":"), document.Code(file))
+	}
 }
 
 // readInput reads as much of the folder's copy of a file as shows whether a page can carry it.

@@ -39,8 +39,7 @@ func (r *results) readRuns(ctx context.Context) error {
 		s.targets = targetList{keep: keep, open: map[string]*tally{}}
 		s.errors, s.pLearned = map[wrongValue]int{}, map[string]float64{}
 	}
-	facet, _ := r.firstFacet()
-	for _, s := range facet.series {
+	for _, s := range r.facets[0].series {
 		s.targets.pooled = pooled
 	}
 	err := experiment.Runs.Read(ctx, r.saved, func(series int, row *experiment.RunRow) error {
@@ -57,7 +56,7 @@ func (r *results) readRuns(ctx context.Context) error {
 	for _, s := range r.series {
 		if s.runsRead != s.Runs || s.Runs == 0 {
 			return damaged("runs.csv has %s of %q, and summary.csv counts %s",
-				prose.Counted(s.runsRead, "run"), s.label(), prose.Count(s.Runs))
+				prose.Counted(s.runsRead, "run"), s.label, prose.Count(s.Runs))
 		}
 		s.targets.finish()
 		r.targets, r.runsPerTarget = s.targets.count, s.Runs/s.targets.count
@@ -69,7 +68,7 @@ func (r *results) readRuns(ctx context.Context) error {
 			}
 		}
 	}
-	r.featured, r.chosenTargets = pooled.featured(), facet.series[0].targets.chosen
+	r.featured, r.chosenTargets = pooled.featured(), r.chosen[0].targets.chosen
 	r.targetsKept = min(keep, r.chosenTargets)
 	return r.checkTargets(slices.Sorted(maps.Keys(pooled)))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/internal/spell"
@@ -32,13 +33,13 @@ func (s Selection) note() []string {
 
 // chooseSeries keeps the series that the selection names.
 func (r *results) chooseSeries() error {
-	var learners, conditions names
+	var learners, conditions []string
 	for _, s := range r.series {
-		learners.index(s.algorithm())
-		learners.index(s.Learner)
+		list.Index(&learners, s.algorithm())
+		list.Index(&learners, s.Learner)
 		for i, column := range r.Swept {
 			if s.Swept[i] != "" {
-				conditions.index(column + "=" + s.Swept[i])
+				list.Index(&conditions, column+"="+s.Swept[i])
 			}
 		}
 	}
@@ -111,12 +112,8 @@ func (r *results) means(item, target string) bool {
 func (r *results) checkTargets(targets []string) error {
 	for _, item := range r.only.Targets {
 		if !slices.ContainsFunc(targets, func(target string) bool { return r.means(item, target) }) {
-			var known []string
-			for _, target := range targets {
-				known = append(known, r.name(target))
-			}
 			return setting.Errorf("target", "%q is not in these results, whose targets are %s; choose among them",
-				item, prose.Some(known))
+				item, prose.Some(list.Map(targets, r.name)))
 		}
 	}
 	return nil

@@ -58,24 +58,24 @@ func (s steps) along(axis figure.Axis) (spaced steps) {
 }
 
 // totals returns the sum after each step, divided by n.
-func (s steps) totals(n int) (updates, totals []float64) {
+func (s steps) totals(n int) (c figure.Curve) {
 	total := 0.0
 	for _, at := range s.inOrder() {
 		total += at.change
-		updates, totals = append(updates, float64(at.update)), append(totals, total/float64(n))
+		c.Add(float64(at.update), total/float64(n))
 	}
-	return updates, totals
+	return c
 }
 
 // quantile is the update by which a share q of n events have happened, as R's
 // type 2. It is NaN unless more than that ever do.
 func (s steps) quantile(q float64, n int) float64 {
-	updates, shares := s.totals(n)
-	if i := slices.IndexFunc(shares, func(share float64) bool { return share > q }); i >= 0 {
-		if i > 0 && shares[i-1] == q {
-			return (updates[i-1] + updates[i]) / 2
+	c := s.totals(n)
+	if i := slices.IndexFunc(c.Y, func(share float64) bool { return share > q }); i >= 0 {
+		if i > 0 && c.Y[i-1] == q {
+			return (c.X[i-1] + c.X[i]) / 2
 		}
-		return updates[i]
+		return c.X[i]
 	}
 	return math.NaN()
 }
@@ -83,11 +83,8 @@ func (s steps) quantile(q float64, n int) float64 {
 // A curve sums curves that are read one after another, point by point.
 type curve struct {
 	steps
-	last float64
+	last float64 // the value so far of the one being read, and 0 before it begins
 }
-
-// restart begins the next curve.
-func (c *curve) restart() { c.last = 0 }
 
 // reach adds a point, unless its value is missing.
 func (c *curve) reach(update int, value float64) {

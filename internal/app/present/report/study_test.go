@@ -75,7 +75,7 @@ func TestPageStaysUnder5MB(t *testing.T) {
 
 func TestASweepOfGrammarsDrawsOnePanel(t *testing.T) {
 	r := loaded(t, "system = 'cls3'\nlearner = [{name = 'tla', start = ['id:1', 'id:2']}]", Selection{})
-	f := r.sweepBlocks()[0].(document.Figure)
+	f := blocks(r.showSweep)[0].(document.Figure)
 	wantText(t, strings.Join(append([]string{f.Panels[0].Title}, f.X.Categories...), " "), "tla id:1 id:2")
 }
 
@@ -106,4 +106,11 @@ func BenchmarkRender(b *testing.B) {
 			b.ReportMetric(float64(size), "page-bytes")
 		})
 	}
+}
+
+// blocks are those of one section.
+func blocks(show func(*document.Section)) []document.Block {
+	var out document.Section
+	show(&out)
+	return out.Blocks
 }

@@ -9,38 +9,39 @@ import (
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/app/present/setup"
 	"github.com/paramlearn/paramlearn/internal/app/study"
 	"github.com/paramlearn/paramlearn/internal/prose"
-	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
 
 // Summary is the short account of a study, from the tallies of its runs.
 func Summary(st *study.Study, summary *experiment.Summary) document.Document {
+	r := tallied(st, summary)
+	d := document.Document{Title: r.title(), Lead: WhatIsRun(st), Data: []document.Data{{Write: summary.WriteCSV}}}
+	r.showParameters(d.Add(""))
+	r.showSummary(d.Add(""))
+	var mistakes document.Table
+	for i, s := range r.series {
+		if m := summary.Rows[i].CommonestMistake(); m.Runs > 1 {
+			r.row(&mistakes, s).Text("target", st.System.Named(m.Target)).
+				Numeral("runs", prose.OutOf(m.Runs, r.settings.Runs)).
+				Text("mistake", st.System.Contrast(m.Learned, m.Target))
+		}
+	}
+	if mistakes.Rows != nil {
+		d.Add("", document.Text("A mistake that the learner made most often on one target:"), mistakes)
+	}
+	return d
+}
+
+// tallied are the results that need no folder.
+func tallied(st *study.Study, summary *experiment.Summary) *results {
 	r := &results{Layout: st.Plan.Layout(), settings: st.Settings}
 	for i := range summary.Rows {
 		r.add(summary.Rows[i].Row()).outcomes = summary.Rows[i].Outcomes
 	}
-	d := document.Document{Title: r.title(), Lead: WhatIsRun(st), Data: []document.Data{{Write: summary.WriteCSV}}}
-	d.Add("", r.parameterBlocks()...)
-	d.Add("", r.summaryBlocks()...)
-	d.Add("", r.commonMistakes(st.System, summary)...)
-	return d
-}
-
-// commonMistakes tell the one that each row made most, if it made any twice on a target.
-func (r *results) commonMistakes(sys *system.System, summary *experiment.Summary) []document.Block {
-	table := r.newTable("", "target", "runs", "mistake")
-	for i, s := range r.series {
-		if m := summary.Rows[i].CommonestMistake(); m.Runs > 1 {
-			table.Add(slices.Concat(r.cells(s, []string{sys.Named(m.Target)}, outOf(m.Runs, r.settings.Runs)),
-				tabular.Texts(sys.Contrast(m.Learned, m.Target)))...)
-		}
-	}
-	if table.Rows == nil {
-		return nil
-	}
-	return []document.Block{document.Text("A mistake that the learner made most often on one target:"), table}
+	return r
 }
 
 // WhatIsRun is two lines about a study's plan.
@@ -53,33 +54,23 @@ func WhatIsRun(st *study.Study) string {
 	case 1:
 		on = "the target " + p.System.Named(p.Targets[0])
 	}
-	return fmt.Sprintf("%s (%s): %s of %s on %s.\nSettings: %s.", st.SystemName(),
-		prose.Counted(len(p.System.Parameters()), "parameter"), prose.Counted(p.Runs, "run"), length(st.Settings), on,
-		strings.Join(details(st), ", ")) + strings.Join(append([]string{""}, st.Settings.Stages()...), "\n")
+	return setup.Lead(st, prose.Counted(p.Runs, "run")+" of "+length(st.Settings)+" on "+on, details(st))
 }
 
 // length is that of a run.
 func length(s *study.Settings) string {
-	unit, n := "update", s.Conditions[0].Updates
 	if s.Given("epochs") {
-		unit, n = "epoch", s.Conditions[0].Epochs
+		return setup.Counted(s, "epochs", "epoch")
 	}
-	if lengths := s.Values(unit + "s"); len(lengths) > 1 {
-		return strings.Join(lengths, " or ") + " " + unit + "s"
-	}
-	return prose.Counted(n, unit)
+	return setup.Counted(s, "updates", "update")
 }
 
 // inEffect lists the settings that shape what is heard and how it is judged, unless they are off.
-func inEffect(s *study.Settings) (details []string) {
-	for name := range strings.FieldsSeq("only withhold zipf mix noise settle criterion threshold seed") {
-		if values := strings.Join(s.Values(name), " or "); values != "" && values != "0" && values != "mean" {
-			details = append(details, settingName(name)+" "+values)
-		}
-	}
+func inEffect(s *study.Settings) []string {
+	details := setup.InEffect(s, "only", "withhold", "zipf", "mix", "noise", "settle", "criterion", "threshold", "seed")
 	// In an experiment file, a line of noise that is added at the end becomes the last learner's.
 	expectsNoise := func(l study.Learner) bool { return strings.Contains(l.String(), ":noise=") }
-	clean := slices.Equal(s.Values("noise"), []string{"0"}) && len(s.Stages()) == 0
+	clean := setup.Values(s, "noise") == "0" && len(s.Stages()) == 0
 	if clean && slices.ContainsFunc(s.Learners, expectsNoise) {
 		details = append(details, "no input noise (a learner's noise is only what it expects)")
 	}
@@ -107,31 +98,28 @@ func details(st *study.Study) (details []string) {
 	return details
 }
 
-// parameterBlocks lead for a corpus, which need not be any one grammar's.
-func (r *results) parameterBlocks() []document.Block {
+// showParameters leads for a corpus, which need not be any one grammar's.
+func (r *results) showParameters(out *document.Section) {
 	if !r.Corpus {
-		return nil
+		return
 	}
-	table, what := r.newTable(""), "being 1"
-	for _, slot := range r.Key.Slots() {
-		table.Header = append(table.Header, r.Key.Heading(slot))
-		if r.Key.Heading(slot) != r.Parameters[slot.Parameter] {
-			what = "the value named (or else of 1)"
-		}
-	}
+	t, what := document.Table{}, "being 1"
 	for _, s := range r.series {
-		row := r.cells(s, nil)
+		r.row(&t, s)
 		for i, slot := range r.Key.Slots() {
 			cell := prose.Share(s.Prior[i])
 			if s.Prior[i] >= .001 { // a value that is out of the running does not vary
 				cell += leaning(r.Key.Distribution(s.Prior, slot.Parameter), s.threshold)
 			}
-			row = append(row, tabular.Text(cell))
+			t.Text(r.Key.Heading(slot), cell)
+			if r.Key.Heading(slot) != r.Parameters[slot.Parameter] {
+				what = "the value named (or else of 1)"
+			}
 		}
-		table.Add(row...)
 	}
-	return []document.Block{document.Text("Each parameter's mean probability of " + what + " at the end. " +
-		"One short of the threshold is variable, or undecided if it favours no value:"), table}
+	out.Say("Each parameter's mean probability of %s at the end. "+
+		"One short of the threshold is variable, or undecided if it favours no value:", what)
+	out.Add(t)
 }
 
 // leaning is the remark on a parameter whose values have some probabilities.
@@ -201,23 +189,19 @@ func interval(s experiment.Share) string {
 	return fmt.Sprintf("%s%% %-12s", prose.Hundredths(s.Value), bounds)
 }
 
-func (r *results) tableOf(columns ...[]column) document.Table {
-	shown := slices.DeleteFunc(slices.Concat(columns...), func(c column) bool { return !c.shown })
-	table := r.newTable("")
-	for _, c := range shown {
-		table.Header = append(table.Header, c.name)
-	}
+func (r *results) tableOf(columns ...[]column) (t document.Table) {
 	for _, s := range r.series {
-		row := r.cells(s, nil)
-		for _, c := range shown {
-			row = append(row, tabular.Numeral(cmp.Or(c.cell(s), "-")))
+		r.row(&t, s)
+		for _, c := range slices.Concat(columns...) {
+			if c.shown {
+				t.Numeral(c.name, cmp.Or(c.cell(s), "-"))
+			}
 		}
-		table.Add(row...)
 	}
-	return table
+	return t
 }
 
-func (r *results) summaryBlocks() []document.Block {
+func (r *results) showSummary(out *document.Section) {
 	var key document.Terms
 	for _, c := range r.shareColumns() {
 		if c.shown {
@@ -225,22 +209,23 @@ func (r *results) summaryBlocks() []document.Block {
 		}
 	}
 	key.Add("... at", `the median update from which that held; "-" unless over half the runs got there`)
-	tables := []document.Block{r.tableOf(r.shareColumns(), r.timeColumns())}
 	if r.targeted {
 		var outcomes []column
-		for o := range system.Undecided + 1 {
-			outcomes = append(outcomes, column{true, o.String(), "", func(s *series) string {
+		for o, name := range system.RelationNames {
+			outcomes = append(outcomes, column{true, name, "", func(s *series) string {
 				return prose.Count(s.outcomes[o])
 			}})
 		}
-		tables = []document.Block{r.tableOf(r.shareColumns()), r.tableOf(r.timeColumns(), outcomes)}
+		out.Add(r.tableOf(r.shareColumns()), r.tableOf(r.timeColumns(), outcomes))
 		key.Add("same, ...", "runs by how the language that they end with relates to the target's")
 		key.Add("undecided", "runs whose most probable grammars tie, and have different languages")
+	} else {
+		out.Add(r.tableOf(r.shareColumns(), r.timeColumns()))
 	}
 	about := fmt.Sprintf("Shares are of %s a row, with 95%% intervals in brackets.",
 		prose.Counted(r.series[0].Runs, "run"))
 	if r.series[0].Population > 0 {
 		about += " The targets were drawn at random, so the intervals are for all legal grammars."
 	}
-	return append(tables, key, document.Text(about))
+	out.Add(key, document.Text(about))
 }

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/app/present/setup"
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
@@ -24,30 +26,31 @@ const (
 // A dimension is a swept column, with the values that it has in the chosen series.
 type dimension struct {
 	column int
-	values names
+	values []string
 }
 
-// sweepBlocks give each learner a panel, so that none hides another: of lines for one setting, or a grid for more.
-func (r *results) sweepBlocks() []document.Block {
+// place is that of a series' value among them, or -1.
+func (d dimension) place(s *series) int { return slices.Index(d.values, s.Swept[d.column]) }
+
+// showSweep gives each learner a panel, so that none hides another: of lines for one setting, or a grid for more.
+func (r *results) showSweep(out *document.Section) {
 	var dimensions []dimension
 	for column := range r.Swept {
 		d := dimension{column: column}
 		for _, s := range r.chosen {
-			d.values.index(s.Swept[column])
+			list.Index(&d.values, s.Swept[column])
 		}
 		slices.SortStableFunc(d.values, func(a, b string) int { return cmp.Compare(number(a), number(b)) })
 		if len(d.values) > 2 || len(d.values) == 2 && !slices.Contains(d.values, "") {
 			dimensions = append(dimensions, d)
 		}
 	}
-	switch len(dimensions) {
-	case 0:
-		return nil
-	case 1:
-		return r.sweepLines(dimensions[0])
+	dimensions = list.Ranked(dimensions, func(d dimension) int { return len(d.values) })
+	if len(dimensions) == 1 {
+		r.sweepLines(out, dimensions[0])
+	} else if len(dimensions) > 1 {
+		r.sweepGrids(out, dimensions[1], dimensions[0])
 	}
-	slices.SortStableFunc(dimensions, func(a, b dimension) int { return len(b.values) - len(a.values) })
-	return r.sweepGrids(dimensions[1], dimensions[0])
 }
 
 // number is NaN for a word.
@@ -69,39 +72,33 @@ func (r *results) sweepVerdicts() (shares, times []experiment.Verdict) {
 
 // sweepFacets put together the series that differ only in some columns. The note tells of any that are left out.
 func (r *results) sweepFacets(all []*series, columns ...int) (facets []facet, note string) {
-	facets, _ = group(all, func(s *series) (string, string) {
-		return join(", ", r.learnerWithout(s, columns...), r.conditionOf(s, columns...)), ""
-	})
+	facets = group(all, func(s *series) string { return r.labelWithout(s, columns...) })
 	if len(facets) > mostSweepPanels {
 		note = fmt.Sprintf(" These are the first %d of %s panels; %s.",
 			mostSweepPanels, prose.Count(len(facets)), howToChoose)
 	}
-	return facets[:min(len(facets), mostSweepPanels)], note
+	return list.First(facets, mostSweepPanels), note
 }
 
-func (r *results) sweepLines(d dimension) []document.Block {
-	name := r.Swept[d.column]
-	values := slices.DeleteFunc(d.values, func(value string) bool { return value == "" })
-	having := slices.DeleteFunc(slices.Clone(r.chosen), func(s *series) bool { return s.Swept[d.column] == "" })
-	slices.SortStableFunc(having, func(a, b *series) int {
-		return values.index(a.Swept[d.column]) - values.index(b.Swept[d.column])
-	})
-	axis, positions := sweepAxis(settingName(name), values)
+func (r *results) sweepLines(out *document.Section, d dimension) {
+	d.values = slices.DeleteFunc(d.values, func(value string) bool { return value == "" })
+	having := list.Where(r.chosen, func(s *series) bool { return d.place(s) >= 0 })
+	slices.SortStableFunc(having, func(a, b *series) int { return d.place(a) - d.place(b) })
+	axis, positions := sweepAxis(setup.Name(r.Swept[d.column]), d.values)
 	facets, note := r.sweepFacets(having, d.column)
 	draw := func(y figure.Axis, verdicts []experiment.Verdict, of func(*series, experiment.Verdict) experiment.Share,
 	) figure.Figure {
-		f := figure.Figure{X: axis, Y: y, Panels: make([]figure.Panel, len(facets))}
-		for style, v := range verdicts {
-			f.Series = append(f.Series, v.String())
-			for i, facet := range facets {
-				p := figure.Points{Series: style, Open: style > 0} // so that one shows through the other
+		f := figure.Figure{X: axis, Y: y, Series: list.Map(verdicts, experiment.Verdict.String)}
+		for _, facet := range facets {
+			f.AddPanel(facet.title)
+			for style, v := range verdicts {
+				var c figure.Curve
 				for _, s := range facet.series {
 					share := of(s, v)
-					p.X, p.Y = append(p.X, positions[values.index(s.Swept[d.column])]), append(p.Y, share.Value)
-					p.Low, p.High = append(p.Low, share.Low), append(p.High, share.High)
+					c.AddWithin(positions[d.place(s)], share.Value, share.Low, share.High)
 				}
-				f.Panels[i].Title = facet.title
-				f.Panels[i].Marks = append(f.Panels[i].Marks, figure.Line{Series: style, X: p.X, Y: p.Y}, p)
+				f.Line(v.String(), c.Bare())
+				f.Add(figure.Points{Series: style, Curve: c, Open: style > 0}) // so that one shows through the other
 			}
 		}
 		return f
@@ -110,45 +107,37 @@ func (r *results) sweepLines(d dimension) []document.Block {
 		return experiment.Share{Value: max(1, r.median(s, v)), Low: math.NaN(), High: math.NaN()}
 	}
 	shares, times := r.sweepVerdicts()
-	file := "sweep-" + strings.Map(fileSafe, name)
-	return []document.Block{
-		document.Figure{Name: file, Figure: draw(figure.Share("share of runs"), shares, r.share),
-			Caption: "How often learning succeeds, by " + axis.Label + ", with 95% intervals." + note},
-		document.Figure{Name: file + "-time",
-			Figure:  draw(figure.Axis{Label: "median updates", Log: true}, times, median),
-			Caption: "How long it takes. There is no point unless over half of the runs get there." + note},
-	}
+	file := "sweep-" + unsafeInName.ReplaceAllString(r.Swept[d.column], "_")
+	out.Add(document.Figure{Name: file, Figure: draw(figure.Share("share of runs"), shares, r.share),
+		Caption: "How often learning succeeds, by " + axis.Label + ", with 95% intervals." + note})
+	out.Add(document.Figure{Name: file + "-time",
+		Figure:  draw(figure.Axis{Label: "median updates", Log: true}, times, median),
+		Caption: "How long it takes. There is no point unless over half of the runs get there." + note})
 }
 
-func (r *results) sweepGrids(x, y dimension) (blocks []document.Block) {
+var unsafeInName = regexp.MustCompile(`[^a-z0-9]`)
+
+func (r *results) sweepGrids(out *document.Section, x, y dimension) {
 	facets, note := r.sweepFacets(r.chosen, x.column, y.column)
 	if len(x.values) > mostGridColumns || len(y.values) > mostGridRows {
-		x.values, y.values = x.values[:min(len(x.values), mostGridColumns)], y.values[:min(len(y.values), mostGridRows)]
+		x.values, y.values = list.First(x.values, mostGridColumns), list.First(y.values, mostGridRows)
 		note += " Only the first values are drawn; " + howToChoose + "."
 	}
 	axis := func(d dimension) figure.Axis {
-		a := figure.Axis{Label: settingName(r.Swept[d.column])}
-		for _, value := range d.values {
-			a.Categories = append(a.Categories, cmp.Or(value, "n/a"))
-		}
-		return a
+		categories := list.Map(d.values, func(value string) string { return cmp.Or(value, "n/a") })
+		return figure.Axis{Label: setup.Name(r.Swept[d.column]), Categories: categories}
 	}
 	draw := func(name, caption string, tile func(*series) (shade float64, label string)) {
 		f := figure.Figure{X: axis(x), Y: axis(y)}
 		for _, facet := range facets {
-			panel := figure.Panel{Title: facet.title}
+			f.AddPanel(facet.title)
 			for _, s := range facet.series {
-				t := figure.Tile{
-					Column: slices.Index(x.values, s.Swept[x.column]), Row: slices.Index(y.values, s.Swept[y.column]),
-				}
-				t.Shade, t.Label = tile(s)
-				if t.Column >= 0 && t.Row >= 0 {
-					panel.Marks = append(panel.Marks, t)
+				if shade, label := tile(s); x.place(s) >= 0 && y.place(s) >= 0 {
+					f.Add(figure.Tile{Column: x.place(s), Row: y.place(s), Shade: shade, Label: label})
 				}
 			}
-			f.Panels = append(f.Panels, panel)
 		}
-		blocks = append(blocks, document.Figure{Name: "sweep-" + name, Figure: f, Caption: caption + note})
+		out.Add(document.Figure{Name: "sweep-" + name, Figure: f, Caption: caption + note})
 	}
 	shares, times := r.sweepVerdicts()
 	for _, v := range shares {
@@ -176,14 +165,6 @@ func (r *results) sweepGrids(x, y dimension) (blocks []document.Block) {
 			return 1 - math.Log((1+median)/soonest)/span, cmp.Or(prose.Count(median), "–")
 		})
 	}
-	return blocks
-}
-
-func fileSafe(r rune) rune {
-	if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
-		return r
-	}
-	return '_'
 }
 
 // sweepAxis places a sweep's values: as categories unless all are numbers, and

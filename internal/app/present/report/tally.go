@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // fewestToRank is how many runs a target needs before its failures are more than anecdote.
@@ -134,7 +135,7 @@ func (l *targetList) close(t *tally) {
 
 func (l *targetList) trim() {
 	slices.SortFunc(l.tallies, namedFirst)
-	l.tallies = l.tallies[:min(l.keep, len(l.tallies))]
+	l.tallies = list.First(l.tallies, l.keep)
 }
 
 func (l *targetList) finish() {

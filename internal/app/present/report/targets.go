@@ -7,8 +7,8 @@ import (
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
-	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
 // inReadingOrder implies no ranking: names come first, and then labels.
@@ -18,10 +18,7 @@ func (r *results) inReadingOrder(targets []string) []string {
 	})
 }
 
-func (r *results) targetBlocks() []document.Block {
-	if !r.targeted {
-		return nil
-	}
+func (r *results) showTargets(out *document.Section) {
 	caption, mistake := "Hardest first: least often correct, then least often identified, then slowest. "+
 		"Rows that differ by a run or two may differ by chance.", "commonest mistake"
 	order := byHardness
@@ -38,30 +35,29 @@ func (r *results) targetBlocks() []document.Block {
 		caption += fmt.Sprintf(" Each row of the summary has only its first %s targets here, named ones among them; "+
 			"runs.csv has all %s.", prose.Count(r.targetsKept), prose.Count(r.targets))
 	}
-	table := r.newTable(caption, "target", "correct", mistake, "identified", "identified at", "p_language", "accuracy")
-	table.Labels++
 	type entry struct {
 		*tally
 		series *series
 	}
 	var entries []entry
 	for _, s := range r.chosen {
-		for _, t := range s.targets.tallies[:min(len(s.targets.tallies), r.targetsKept)] {
+		for _, t := range list.First(s.targets.tallies, r.targetsKept) {
 			entries = append(entries, entry{t, s})
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return order(a.tally, b.tally) })
+	t := document.Table{Caption: caption}
 	for _, e := range entries {
-		row := r.cells(e.series, []string{r.named(e.target)}, outOf(e.passes[experiment.Correct], e.runs))
-		table.Add(append(row, tabular.Text(e.tellMistake()),
-			tabular.Numeral(outOf(e.passes[experiment.Identified], e.runs)),
-			tabular.Numeral(prose.Count(e.meanIdentifiedAt())), tabular.Numeral(prose.Share(e.mean(e.pLanguage))),
-			tabular.Numeral(prose.Share(e.mean(e.accuracy))))...)
+		r.row(&t, e.series).Label("target", r.named(e.target)).
+			Numeral("correct", prose.OutOf(e.passes[experiment.Correct], e.runs)).Text(mistake, e.tellMistake()).
+			Numeral("identified", prose.OutOf(e.passes[experiment.Identified], e.runs)).
+			Numeral("identified at", prose.Count(e.meanIdentifiedAt())).
+			Share("p_language", e.mean(e.pLanguage)).Share("accuracy", e.mean(e.accuracy))
 	}
-	if r.chosenTargets < 2 { // whose figure would be that of the learning curves
-		return []document.Block{table}
+	out.Add(t)
+	if r.chosenTargets > 1 { // one target's figure would be that of the learning curves
+		out.Add(r.targetsFigure())
 	}
-	return []document.Block{table, r.targetsFigure()}
 }
 
 func (t *tally) tellMistake() string {

@@ -10,6 +10,7 @@ import (
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/figure"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 const (
@@ -56,28 +57,17 @@ func (r *results) readTrace(ctx context.Context) error {
 	})
 }
 
-func (r *results) traceBlocks() []document.Block {
-	if len(r.traces) == 0 {
-		return nil
-	}
+func (r *results) traceFigure() document.Figure {
 	f := figure.Figure{X: r.timeAxis(), Y: figure.Share("probability of the value"), Columns: 3}
-	for _, slot := range r.Key.Slots()[:len(r.traces[0].parameters)] {
-		f.Series = append(f.Series, r.Key.Equation(slot))
-	}
 	for _, t := range r.traces {
-		panel := figure.Panel{Title: join(", ", t.series.label(), r.name(t.target), fmt.Sprint("run ", t.run))}
+		f.AddPanel(prose.Join(", ", t.series.label, r.name(t.target), fmt.Sprint("run ", t.run)))
 		for p, parameter := range t.parameters {
-			line := figure.Line{Series: p}
-			line.X, line.Y = parameter.along(f.X).totals(1)
-			panel.Marks = append(panel.Marks, line)
+			f.Line(r.Key.Equation(r.Key.Slots()[p]), parameter.along(f.X).totals(1))
 		}
-		f.Panels = append(f.Panels, panel)
 	}
 	caption := "Each parameter over the course of single runs: the first runs of the first targets."
 	if len(f.Series) < r.Key.Width() {
 		caption += fmt.Sprintf(" Only the first %d values are drawn.", len(f.Series))
 	}
-	return []document.Block{
-		document.Figure{Name: "trajectories", Figure: f, Caption: caption + " trace.csv has every run."},
-	}
+	return document.Figure{Name: "trajectories", Figure: f, Caption: caption + " trace.csv has every run."}
 }

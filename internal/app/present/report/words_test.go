@@ -39,15 +39,15 @@ func rowsOf(b document.Block) string { return fmt.Sprintf("%q", b.(document.Tabl
 func TestMistakesInWords(t *testing.T) {
 	// The learner differs from the target in idle too, which is no error.
 	r := loaded(t, worded(t)+"target = 'english'\nlearner = 'tla:start=g111'", Selection{})
-	wantText(t, rowsOf(r.errorBlocks()[1]),
+	wantText(t, rowsOf(blocks(r.showErrors)[1]),
 		`[["tla:start=g111" "drop" "lacks null subjects" "has null subjects" "10" "100%"]]`)
-	wantText(t, rowsOf(r.targetBlocks()[0]), `[["tla:start=g111" "english (g010)" "0 of 10" `+
+	wantText(t, rowsOf(blocks(r.showTargets)[0]), `[["tla:start=g111" "english (g010)" "0 of 10" `+
 		`"has null subjects; a superset (10 runs)" "0 of 10" "" "0.000" "1.000"]]`)
-	wantText(t, rowsOf(r.keyBlocks()[1]), `[["drop" "1" "null subjects" "0 = no, 1 = yes"] `+
+	wantText(t, rowsOf(blocks(r.showKey)[1]), `[["drop" "1" "null subjects" "0 = no, 1 = yes"] `+
 		`["wh" "2" "wh-movement" "0 = insitu, 1 = single, 2 = multiple"] ["idle" "3" "" "0, 1"]]`)
 
 	r = loaded(t, worded(t)+"target = 'english'\nlearner = 'tla:start=g011'", Selection{})
-	if blocks := r.errorBlocks(); len(blocks) > 1 {
+	if blocks := blocks(r.showErrors); len(blocks) > 1 {
 		t.Errorf("an equivalent grammar has the errors %s", rowsOf(blocks[1]))
 	}
 }
@@ -55,7 +55,7 @@ func TestMistakesInWords(t *testing.T) {
 func TestParameterCurvesFollowTheTargetsValues(t *testing.T) {
 	r := loaded(t, worded(t)+"learner = 'edl'", Selection{Targets: []string{"english"}})
 	var got []string
-	for _, panel := range r.parameterCurveBlocks()[1].(document.Figure).Panels {
+	for _, panel := range blocks(r.showParameterCurves)[1].(document.Figure).Panels {
 		y := panel.Marks[0].(figure.Line).Y
 		got = append(got, fmt.Sprintf("%s %.2f %.0f", panel.Title, y[0], math.Floor(y[len(y)-1]+.2)))
 	}

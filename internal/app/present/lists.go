@@ -9,21 +9,30 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/learn"
 	"github.com/paramlearn/paramlearn/system"
 	"github.com/paramlearn/paramlearn/system/builtin"
 	"github.com/paramlearn/paramlearn/system/table"
 )
 
-var text, whole, number = tabular.Text, tabular.Int, tabular.Number
-
 // Systems lists the built-in systems.
 func Systems() document.Document {
-	list := document.Table{Header: []string{"name", "description"}}
+	var t document.Table
 	for _, name := range builtin.Names() {
-		list.Add(text(name), text(builtin.Description(name)))
+		t.Row().Text("name", name).Text("description", builtin.Description(name))
 	}
-	return list.Document("The built-in systems")
+	return t.Document("The built-in systems")
+}
+
+// Learners lists the built-in learners, with their settings at the defaults.
+func Learners() document.Document {
+	var t document.Table
+	for _, l := range learn.Builtins() {
+		t.Row().Text("name", l.Name).Text("description", l.About).Text("settings", l.Defaults())
+	}
+	return t.Document("The built-in learners")
 }
 
 // Typology is the table of what some grammars generate. Only its CSV is streamed, and has numbers for words.
@@ -43,14 +52,11 @@ func Typology(
 	if err != nil {
 		return document.Document{}, fmt.Errorf("as %s, %w", f, err)
 	}
-	for _, name := range t.Rows[0] {
-		t.Header = append(t.Header, name.String())
-	}
-	t.Rows = t.Rows[1:]
+	t.Header, t.Rows = list.Map(t.Rows[0], tabular.Cell.String), t.Rows[1:]
 	for i, p := range sys.Key() {
 		for r := 0; r < len(t.Rows) && p.Worded(); r++ {
 			value, _ := p.Parse(t.Rows[r][i].String()) // its own number
-			t.Rows[r][i] = text(p.Words[value])
+			t.Rows[r][i] = tabular.Text(p.Words[value])
 		}
 	}
 	return t.Document("What each grammar generates"), nil
