@@ -23,7 +23,7 @@ func (r reads) checkComparison(e *syntax.BinaryExpr) {
 	case syntax.EQL, syntax.NEQ:
 		if r.holdsParameter(e.X) || r.holdsParameter(e.Y) {
 			rewriteEquality(e, one(e.OpPos))
-		} else if !isText(e.X) && !isText(e.Y) {
+		} else if mayBeTruthValue(e.X) && mayBeTruthValue(e.Y) {
 			rewriteEquality(e)
 		}
 	case syntax.IN, syntax.NOT_IN:
@@ -55,9 +55,18 @@ func one(at syntax.Position) syntax.Expr {
 	return &syntax.Literal{Token: syntax.INT, TokenPos: at, Raw: "1", Value: int64(1)}
 }
 
-func isText(e syntax.Expr) bool {
+// mayBeTruthValue is false for a literal other than 0 and 1.
+func mayBeTruthValue(e syntax.Expr) bool {
 	literal, ok := e.(*syntax.Literal)
-	return ok && literal.Token == syntax.STRING
+	return !ok || literal.Value == int64(0) || literal.Value == int64(1)
+}
+
+// textOf returns the text of a literal.
+func textOf(e syntax.Expr) (text string, ok bool) {
+	if literal, isLiteral := e.(*syntax.Literal); isLiteral && literal.Token == syntax.STRING {
+		text, ok = literal.Value.(string)
+	}
+	return text, ok
 }
 
 // equal is 1 if its first two arguments are equal, and otherwise 0. A third says that one holds a parameter.

@@ -26,7 +26,7 @@ func library() starlark.StringDict {
 		equalName:  starlark.NewBuiltin(equalName, equal),
 		memberName: starlark.NewBuiltin(memberName, member),
 		getName:    starlark.NewBuiltin(getName, get),
-		guardName:  guardian{},
+		guardName:  operator{apply: guardOperand},
 	}
 }
 
@@ -66,9 +66,9 @@ func product(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwarg
 	return starlark.NewList(rows), nil
 }
 
-func boundedRange(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+func boundedRange(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
 ) (starlark.Value, error) {
-	numbers, err := starlark.Call(thread, starlark.Universe["range"], args, kwargs)
+	numbers, err := universal(thread, b, args, kwargs)
 	if err != nil {
 		return nil, err
 	}
@@ -78,26 +78,22 @@ func boundedRange(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tu
 // guard rewrites x * y and x.replace, which can ask for any amount of memory at
 // once, so that they go through a [guarded] operand.
 func guard(node syntax.Node) {
-	wrap := func(operand *syntax.Expr, at syntax.Position) { // an operator costs much less than a call
-		guardian := &syntax.Ident{NamePos: at, Name: guardName}
-		*operand = &syntax.BinaryExpr{X: guardian, OpPos: at, Op: syntax.PERCENT, Y: *operand}
-	}
 	switch node := node.(type) {
 	case *syntax.BinaryExpr:
 		if node.Op == syntax.STAR {
-			wrap(&node.Y, node.OpPos)
+			wrap(guardName, &node.Y, node.OpPos)
 		}
 	case *syntax.AssignStmt:
 		if node.Op == syntax.STAR_EQ {
-			wrap(&node.RHS, node.OpPos)
+			wrap(guardName, &node.RHS, node.OpPos)
 		}
 	case *syntax.WhileStmt:
 		if _, bare := node.Cond.(*syntax.Ident); bare { // Starlark would give "while True: pass" no line of its own
-			wrap(&node.Cond, node.While)
+			wrap(guardName, &node.Cond, node.While)
 		}
 	case *syntax.DotExpr:
 		if node.Name.Name == "replace" {
-			wrap(&node.X, node.Dot)
+			wrap(guardName, &node.X, node.Dot)
 		}
 	}
 }
@@ -106,12 +102,24 @@ func callHidden(name string, at syntax.Position, args ...syntax.Expr) syntax.Exp
 	return &syntax.CallExpr{Fn: &syntax.Ident{NamePos: at, Name: name}, Lparen: at, Args: args, Rparen: at}
 }
 
+// wrap makes an operand go through the [operator] of that name.
+func wrap(name string, operand *syntax.Expr, at syntax.Position) {
+	*operand = &syntax.BinaryExpr{X: &syntax.Ident{NamePos: at, Name: name}, OpPos: at, Op: syntax.PERCENT, Y: *operand}
+}
+
+// An operator is a function that is applied as name % y, which costs much less than a call.
+type operator struct {
+	starlark.NoneType
+	apply func(y starlark.Value) (starlark.Value, error)
+}
+
+func (o operator) Binary(_ syntax.Token, y starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	return o.apply(y)
+}
+
 type guarded struct{ starlark.Value }
 
-type guardian struct{ starlark.NoneType }
-
-// Binary is <guard> % y.
-func (guardian) Binary(_ syntax.Token, y starlark.Value, _ starlark.Side) (starlark.Value, error) {
+func guardOperand(y starlark.Value) (starlark.Value, error) {
 	if _, harmless := y.(starlark.Float); harmless {
 		return y, nil
 	}

@@ -86,6 +86,7 @@ func (d Dialect) Parse(name string, source []byte) (*Program, error) {
 		err = p.inspect(file)
 	}
 	if err == nil {
+		p.bindBuiltins(file)
 		p.compiled, err = starlark.FileProgram(file, p.library.Has)
 	}
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
@@ -108,11 +109,10 @@ func (p *Program) inspect(file *syntax.File) (err error) {
 	reads := findReads(file)
 	var words *wordReads
 	if p.library.Has(Declarer) {
-		words = findWordReads(file, reads)
+		words = p.findWordReads(file, reads)
 	}
 	if words != nil {
 		p.vocabulary.guard(p.library)
-		defer func() { p.spelt = words.spelt }()
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		p.TextComparisons = append(p.TextComparisons, textComparisons(node)...)
@@ -134,6 +134,18 @@ func (p *Program) inspect(file *syntax.File) (err error) {
 		return err == nil
 	})
 	return err
+}
+
+// bindBuiltins starts a file with len = len and the like, since Starlark finds a global by its place, but hashes the
+// name of a built-in each time that it is used.
+func (p *Program) bindBuiltins(file *syntax.File) {
+	for name, places := range p.Mentions {
+		if p.library.Has(name) || starlark.Universe.Has(name) {
+			global, builtin := syntax.Ident{NamePos: places[0], Name: name}, syntax.Ident{NamePos: places[0], Name: name}
+			binding := &syntax.AssignStmt{LHS: &global, OpPos: places[0], Op: syntax.EQ, RHS: &builtin}
+			file.Stmts = slices.Insert(file.Stmts, 0, syntax.Stmt(binding))
+		}
+	}
 }
 
 // Line returns the text of a line, less its indent.

@@ -98,9 +98,8 @@ func fieldName(e syntax.Expr) string {
 	case *syntax.DotExpr:
 		return e.Name.Name
 	case *syntax.IndexExpr:
-		if isText(e.Y) {
-			return e.Y.(*syntax.Literal).Value.(string)
-		}
+		name, _ := textOf(e.Y)
+		return name
 	}
 	return ""
 }
@@ -118,8 +117,8 @@ func textComparisons(node syntax.Node) (found []TextComparison) {
 	}
 	for _, sides := range [][2]syntax.Expr{{e.X, e.Y}, {e.Y, e.X}} {
 		for _, item := range items(sides[1]) {
-			if name := fieldName(sides[0]); name != "" && isText(item) {
-				found = append(found, TextComparison{name, item.(*syntax.Literal).Value.(string), e.OpPos})
+			if text, ok := textOf(item); ok && fieldName(sides[0]) != "" {
+				found = append(found, TextComparison{fieldName(sides[0]), text, e.OpPos})
 			}
 		}
 	}

@@ -42,8 +42,13 @@ type Worker struct {
 	closeChecks int           // how many more steps are each to be checked
 }
 
+// ballast makes the heap look larger, at the cost of no page. Starlark allocates at nearly every step, and in a small
+// heap the collector would run every few milliseconds and hold up all cores.
+var ballast = sync.OnceValue(func() []byte { return make([]byte, 16<<20) })
+
 // New returns a sandbox with so many workers, or one for each core if jobs is 0.
 func New(p *Program, jobs int, show func(message string), limits Limits) *Sandbox {
+	ballast()
 	box := &Sandbox{program: p, limits: limits, start: time.Now(), ceiling: heapBaseline() + limits.Memory}
 	box.printer.Show = show
 	const most = 1024

@@ -76,7 +76,7 @@ func (v *vocabulary) guard(library starlark.StringDict) {
 		})
 	}
 	members := func(args starlark.Tuple) error { return v.checkMember(args[0], args[1]) }
-	checked(testName, first, func(args starlark.Tuple) error { return v.checkTest(args[0]) })
+	library[testName] = operator{apply: func(y starlark.Value) (starlark.Value, error) { return y, v.checkTest(y) }}
 	checked(equalName, equal, func(args starlark.Tuple) error { return v.checkEqual(args[0], args[1]) })
 	checked(memberName, member, members)
 	checked(wordMemberName, plainMember, members)
@@ -86,10 +86,6 @@ func (v *vocabulary) guard(library starlark.StringDict) {
 		checked(name, universal, func(args starlark.Tuple) error { return each(args[0], v.checkTest) })
 	}
 	library["str"] = starlark.NewBuiltin("str", plainText)
-}
-
-func first(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-	return args[0], nil
 }
 
 // universal calls Starlark's own function of the same name.
@@ -125,6 +121,16 @@ func (v *vocabulary) checkTest(value starlark.Value) error {
 		return fmt.Errorf("%s is a word, and every word is true; compare it, as in g.%[1]s == %q", o.name, o.words[1])
 	}
 	return nil
+}
+
+// equalTo lets a value pass unless it is a word that could never equal the text.
+func (v *vocabulary) equalTo(text starlark.Value) operator {
+	return operator{apply: func(y starlark.Value) (starlark.Value, error) {
+		if o := v.ownerOf(y); o != nil {
+			return y, o.check(text)
+		}
+		return y, nil
+	}}
 }
 
 func (v *vocabulary) checkEqual(x, y starlark.Value) error { return pairwise(x, y, v.checkPair) }

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -15,19 +16,19 @@ type wordReads struct {
 	reads
 	// fields are the names under which a word may be read from something that is not known as a grammar: any text
 	// in the script, which may name a parameter, and the fields to which it gives a parameter's value.
-	fields map[string]bool
-	// spelt lists comparisons such as g.wh == "single". They are most of all, so they are checked once, not when run.
-	spelt []spelling
+	fields  map[string]bool
+	program *Program
 }
 
+// A spelling is a comparison such as g.wh == "single". They are most of all, so they are checked once, not when run.
 type spelling struct {
 	field
 	word string
 }
 
 // findWordReads returns nil unless the script calls the declarer.
-func findWordReads(file *syntax.File, r reads) *wordReads {
-	w, declares := &wordReads{reads: r, fields: map[string]bool{}}, false
+func (p *Program) findWordReads(file *syntax.File, r reads) *wordReads {
+	w, declares := &wordReads{reads: r, fields: map[string]bool{}, program: p}, false
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CallExpr:
@@ -57,7 +58,9 @@ func (w *wordReads) mayBeWord(e syntax.Expr) bool {
 			return !slices.Contains([]string{"None", "True", "False"}, item.Name)
 		case *syntax.DotExpr:
 			return w.grammars[nameOf(item.X)] || w.fields[item.Name.Name]
-		case *syntax.IndexExpr, *syntax.CallExpr, *syntax.Comprehension:
+		case *syntax.CallExpr:
+			return nameOf(item.Fn) != "len"
+		case *syntax.IndexExpr, *syntax.Comprehension:
 			return true
 		case *syntax.ParenExpr, *syntax.TupleExpr, *syntax.ListExpr:
 			return w.mayBeWord(item)
@@ -96,14 +99,15 @@ func (w *wordReads) rewrite(node syntax.Node) (done bool) {
 
 func (w *wordReads) guardTest(e *syntax.Expr) {
 	if w.mayBeWord(*e) {
-		*e = callHidden(testName, syntax.Start(*e), *e)
+		wrap(testName, e, syntax.Start(*e))
 	}
 }
 
 func (w *wordReads) guardComparison(e *syntax.BinaryExpr) (done bool) {
-	equality := e.Op == syntax.EQL || e.Op == syntax.NEQ
-	if read, ok := e.X.(*syntax.DotExpr); ok && equality && w.grammars[nameOf(read.X)] && isText(e.Y) {
-		w.spelt = append(w.spelt, spelling{field{read.Name.Name, e.OpPos}, e.Y.(*syntax.Literal).Value.(string)})
+	p, equality := w.program, e.Op == syntax.EQL || e.Op == syntax.NEQ
+	text, withText := textOf(e.Y)
+	if read, ok := e.X.(*syntax.DotExpr); ok && equality && w.grammars[nameOf(read.X)] && withText {
+		p.spelt = append(p.spelt, spelling{field{read.Name.Name, e.OpPos}, text})
 		return true
 	}
 	switch {
@@ -111,6 +115,10 @@ func (w *wordReads) guardComparison(e *syntax.BinaryExpr) (done bool) {
 		return false
 	case !w.mayBeWord(e.X) && !w.mayBeWord(e.Y):
 		return false
+	case equality && withText:
+		name := fmt.Sprintf("<equal to %q>", text)
+		p.library[name] = p.vocabulary.equalTo(starlark.String(text))
+		wrap(name, &e.X, e.OpPos)
 	case equality:
 		rewriteEquality(e)
 	case e.Op == syntax.IN || e.Op == syntax.NOT_IN:

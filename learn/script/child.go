@@ -3,9 +3,7 @@ package script
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
-	"slices"
 
 	"go.starlark.net/starlark"
 
@@ -18,7 +16,7 @@ import (
 type child struct {
 	plain
 	*domain
-	fields  directory[starlark.Value] // all but t
+	fields  sandbox.Directory[starlark.Value] // all but t
 	memory  starlark.Value
 	p       probabilities
 	t       int
@@ -56,9 +54,9 @@ func newChild(m *domain, settings *settingValues) *child {
 		})
 	}
 	for name, field := range fields {
-		c.fields.add(name, &field)
+		c.fields.Add(name, &field)
 	}
-	c.fields.add("memory", &c.memory)
+	c.fields.Add("memory", &c.memory)
 	return c
 }
 
@@ -72,13 +70,13 @@ func (c *child) hear(d *datum) { c.heard, c.drawn, c.credited = d, nil, false }
 
 func (c *child) Type() string        { return "learner" }
 func (c *child) String() string      { return fmt.Sprintf("learner(t = %d, p = %s)", c.t, &c.p) }
-func (c *child) AttrNames() []string { return append(slices.Sorted(maps.Keys(c.fields.byName)), "t") }
+func (c *child) AttrNames() []string { return append(c.fields.Names(), "t") }
 
 func (c *child) Attr(name string) (starlark.Value, error) {
 	if name == "t" {
 		return starlark.MakeInt(c.t), nil
 	}
-	if field := c.fields.find(name); field != nil {
+	if field := c.fields.Find(name); field != nil {
 		return *field, nil
 	}
 	return nil, fmt.Errorf("there is no c.%s; %s", name, spell.Hint(name, c.AttrNames()))

@@ -3,8 +3,6 @@ package script
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"sync/atomic"
 
 	"go.starlark.net/starlark"
@@ -19,7 +17,7 @@ type domain struct {
 	system     *system.System
 	key        system.Key
 	parameters []parameter
-	byName     directory[parameter]
+	byName     sandbox.Directory[parameter]
 	names      *starlark.List // c.parameters
 	values     *starlark.Dict // c.values
 
@@ -49,7 +47,7 @@ func newDomain(sys *system.System) *domain {
 	for i, p := range key {
 		first, end := key.Span(i)
 		m.parameters[i] = parameter{p, i, first, end}
-		m.byName.add(p.Name, &m.parameters[i])
+		m.byName.Add(p.Name, &m.parameters[i])
 		var values []starlark.Value
 		for v := range p.Words {
 			values = append(values, starlark.MakeInt(v))
@@ -63,7 +61,7 @@ func newDomain(sys *system.System) *domain {
 }
 
 func (m *domain) named(name string) (*parameter, error) {
-	if p := m.byName.find(name); p != nil {
+	if p := m.byName.Find(name); p != nil {
 		return p, nil
 	}
 	_, err := m.key.Index(name)
@@ -115,15 +113,15 @@ var errUnhashable = errors.New("this cannot be a key; use a text, a number, a tu
 // settingValues is c.settings.
 type settingValues struct {
 	plain
-	directory[starlark.Value]
+	sandbox.Directory[starlark.Value]
 }
 
 func (s *settingValues) Type() string        { return "settings" }
-func (s *settingValues) AttrNames() []string { return slices.Sorted(maps.Keys(s.byName)) }
+func (s *settingValues) AttrNames() []string { return s.Names() }
 func (s *settingValues) String() string      { return fieldsOf(s) }
 
 func (s *settingValues) Attr(name string) (starlark.Value, error) {
-	if value := s.find(name); value != nil {
+	if value := s.Find(name); value != nil {
 		return *value, nil
 	}
 	return nil, noSetting(name, s.AttrNames())

@@ -40,15 +40,12 @@ func (t *Tuned) New(sys *system.System) (*Learner, error) {
 	l.rates = []float64{0}
 	settings := new(settingValues)
 	for i, d := range t.declared {
-		settings.add(d.name, new(t.values[i]))
+		settings.Add(d.name, new(t.values[i]))
 		rate, err := rateOf(t.values[i])
 		if err != nil {
 			rate = math.NaN()
 		}
 		l.rates = append(l.rates, rate)
-	}
-	if t.learn != nil {
-		ballast()
 	}
 	l.child = newChild(t.on(sys), settings)
 	l.child.p.worker, l.child.p.takenAt = l.worker, make([]starlark.CallStack, len(sys.Key()))

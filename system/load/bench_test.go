@@ -22,7 +22,7 @@ func benchmarkLoading(b *testing.B, path string) {
 }
 
 func BenchmarkCompile(b *testing.B) {
-	for _, name := range []string{"cls3", "colag", example} {
+	for _, name := range []string{"cls3", "colag", "dk11", example} {
 		b.Run(filepath.Base(name), func(b *testing.B) { benchmarkLoading(b, name) })
 	}
 	for seed := range 3 {

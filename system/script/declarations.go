@@ -29,9 +29,9 @@ type declarations struct {
 	runs      atomic.Int64 // of generate, so far
 	globals   starlark.StringDict
 	key       system.Key
-	positions map[string]int     // of each parameter
-	values    [][]starlark.Value // of each parameter, as the script reads them
-	choices   [][]system.Partial // of each parameter: what each value decides
+	positions sandbox.Directory[int] // of each parameter
+	values    [][]starlark.Value     // of each parameter, as the script reads them
+	choices   [][]system.Partial     // of each parameter: what each value decides
 
 	inputs                     []starlark.Value
 	generate, label, frequency starlark.Callable
@@ -170,16 +170,16 @@ func (d *declarations) readNames() error {
 		g := d.key.Grammar()
 		for key, value := range settings.Entries() {
 			parameter, _ := starlark.AsString(key)
-			position, ok := d.positions[parameter]
-			if !ok {
+			position := d.positions.Find(parameter)
+			if position == nil {
 				return d.ErrorAbout("names", "%s sets %s, which is not a parameter; %s",
 					name, sandbox.Brief(key), spell.Hint(parameter, d.Parameters))
 			}
-			number, err := d.key[position].Parse(spelt(value))
+			number, err := d.key[*position].Parse(spelt(value))
 			if err != nil {
 				return d.ErrorAbout("names", "%s sets %s to %s: %v", name, parameter, sandbox.Brief(value), err)
 			}
-			g = d.key.With(g, position, number)
+			g = d.key.With(g, *position, number)
 		}
 		d.Names[string(name)] = g
 	}

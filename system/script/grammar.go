@@ -78,10 +78,11 @@ func (g *grammar) decide(parameter int) (value int) {
 
 // Attr is g.name.
 func (g *grammar) Attr(name string) (starlark.Value, error) {
-	parameter, ok := g.script.positions[name]
-	if !ok {
+	position := g.script.positions.Find(name)
+	if position == nil {
 		return nil, fmt.Errorf("there is no parameter %q; %s", name, spell.Hint(name, g.script.Parameters))
 	}
+	parameter := *position
 	if g.answers[parameter] == nil {
 		g.answers[parameter] = g.script.values[parameter][g.decide(parameter)]
 	}

@@ -73,8 +73,8 @@ func (d *declarations) readParameters() error {
 		return d.ErrorAbout("parameters", "parameters is a dict, whose values would be lost; "+
 			`write a list, as in parameters = ["v2", %s]`, parameterExample)
 	}
-	d.Definition.Words, d.About, d.positions = map[string][]string{}, map[string]string{}, map[string]int{}
-	for i, item := range items {
+	d.Definition.Words, d.About = map[string][]string{}, map[string]string{}
+	for _, item := range items {
 		var p system.Parameter
 		switch item := item.(type) {
 		case starlark.String:
@@ -92,7 +92,7 @@ func (d *declarations) readParameters() error {
 		if p.About != "" {
 			d.About[p.Name] = p.About
 		}
-		d.Parameters, d.values, d.positions[p.Name] = append(d.Parameters, p.Name), append(d.values, values), i
+		d.Parameters, d.values = append(d.Parameters, p.Name), append(d.values, values)
 	}
 	d.key = d.Key()
 	if err := d.key.Check(); err != nil {
@@ -100,6 +100,7 @@ func (d *declarations) readParameters() error {
 	}
 	d.choices = make([][]system.Partial, len(d.key))
 	for i, p := range d.key {
+		d.positions.Add(p.Name, &i)
 		for v := range p.Words {
 			d.choices[i] = append(d.choices[i], d.key.Decide(system.Partial{}, i, v))
 		}

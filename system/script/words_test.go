@@ -58,6 +58,7 @@ func TestSlipsWithWordsAreRefused(t *testing.T) {
 		"return str(g.wh in ['insitu', 'multi'])":        `wh is never "multi"`,
 		"return str((g.v2, g.wh) == (1, 'one'))":         `wh is never "one"`,
 		"return f(g.wh)\ndef f(x): return str('a' == x)": `wh is never "a"`,
+		"return f(g.wh)\ndef f(x): return str(x != 'a')": `t.star:6: … wh is never "a"`,
 		"return str(g.v2 == 'yes')":                      `never equals the text "yes"`,
 		"return i\nnames = {'a': {'wh': 'singel'}}":      `did you mean "single"`,
 		"return i\nnames = {'a': {'wh': 3}}":             `wh has no value "3"`,
