@@ -28,49 +28,52 @@ inputs = [word for length in range(3, 7) for word in product(*[["CV", "CVV", "CV
 def label(word):
     return ".".join(word)
 
-def is_heavy(g, syllable):
-    """Weight counts only under quantity sensitivity. A heavy syllable can only be a head."""
-    return syllable != "CV" and g.qs == "yes" and (syllable == "CVV" or g.cvc_heavy == "yes")
+def heavy_syllables(g, word):
+    """Says which are heavy. Weight counts only under quantity sensitivity. A heavy syllable can only be a head."""
+    if g.qs == "no":
+        return [False] * len(word)
+    return [syllable == "CVV" or syllable == "CVC" and g.cvc_heavy == "yes" for syllable in word]
 
-def can_head(g, syllable):
-    return g.qs == "no" or g.heavy_head == "no" or is_heavy(g, syllable)
-
-def bounded_feet(g, word, places):
+def bounded_feet(g, places, heavy):
     """Pairs off syllables from one edge. A foot is its head's place and its size."""
-    feet, left = [], places if g.from_right == "no" else reversed(places)
-    while left:
-        pair = sorted(left[:2], reverse = len(left) > 1 and g.iambic == "yes")
-        if len(pair) == 2 and not is_heavy(g, word[pair[1]]) and can_head(g, word[pair[0]]):
-            feet.append((pair[0], 2))
-            left = left[2:]
-            continue
-        if can_head(g, word[left[0]]):
-            feet.append((left[0], 1))
-        left = left[1:]
+    order = places if g.from_right == "no" else places[::-1]
+    strong, weak = (0, 1) if g.iambic == g.from_right else (1, 0)
+    feet, i, last = [], 0, len(order) - 1
+    while i <= last:
+        if i < last and not heavy[order[i + weak]]:
+            feet.append((order[i + strong], 2))
+            i += 2
+        else:
+            feet.append((order[i], 1))
+            i += 1
     return feet
 
-def unbounded_feet(g, word, places):
+def unbounded_feet(g, places, heavy):
     """Each head takes all the light syllables on its weak side."""
     feet = []
-    for place in places if g.iambic == "no" else reversed(places):
-        if feet and not is_heavy(g, word[place]):
+    for place in places if g.iambic == "no" else places[::-1]:
+        if feet and not heavy[place]:
             feet[-1] = (feet[-1][0], feet[-1][1] + 1)
-        elif can_head(g, word[place]):
+        else:
             feet.append((place, 1))
     return feet
 
+def heads_of_feet(g, places, heavy):
+    if g.qs == "yes" and g.heavy_head == "yes":  # then the shape of feet changes nothing
+        return [place for place in places if heavy[place]]
+    feet = bounded_feet(g, places, heavy) if g.bounded == "yes" else unbounded_feet(g, places, heavy)
+    return [head for head, size in feet if size > 1 or heavy[head] or g.degenerate == "yes"]
+
 def generate(g, word):
-    places = list(range(len(word)))
+    places = range(len(word))
     if g.em == "yes":
         places = places[1:] if g.em_right == "no" else places[:-1]
-
-    feet = bounded_feet(g, word, places) if g.bounded == "yes" else unbounded_feet(g, word, places)
-    heads = sorted([head for head, size in feet if size > 1 or is_heavy(g, word[head]) or g.degenerate == "yes"])
+    heads = heads_of_feet(g, places, heavy_syllables(g, word))
 
     stress = ["0"] * len(word)
     if len(heads) > 1 and g.secondary == "yes":
         for head in heads:
             stress[head] = "2"
     rivals = heads or places
-    stress[rivals[-1] if len(rivals) > 1 and g.main_right == "yes" else rivals[0]] = "1"
+    stress[max(rivals) if len(rivals) > 1 and g.main_right == "yes" else min(rivals)] = "1"
     return "".join(stress)
