@@ -114,17 +114,8 @@ func get(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, name
 }
 
 // checkItems fails if a collection holds only values that are of the wrong kind to equal x.
-func checkItems(x, collection starlark.Value) (err error) {
-	items, ok := collection.(starlark.Iterable)
-	if !ok {
-		return nil
-	}
-	for item := range starlark.Elements(items) {
-		if err = checkKinds(x, item, true); err == nil {
-			break
-		}
-	}
-	return err
+func checkItems(x, collection starlark.Value) error {
+	return some(collection, func(item starlark.Value) error { return checkKinds(x, item, true) })
 }
 
 // checkKinds fails if one value is 0 or 1 and the other is True or False or, if strict, text.

@@ -107,13 +107,7 @@ func (d Dialect) Parse(name string, source []byte) (*Program, error) {
 // silently go wrong.
 func (p *Program) inspect(file *syntax.File) (err error) {
 	reads := findReads(file)
-	var words *wordReads
-	if p.library.Has(Declarer) {
-		words = p.findWordReads(file, reads)
-	}
-	if words != nil {
-		p.vocabulary.guard(p.library)
-	}
+	words := p.findWordReads(file, reads)
 	syntax.Walk(file, func(node syntax.Node) bool {
 		p.TextComparisons = append(p.TextComparisons, textComparisons(node)...)
 		guarded := words != nil && words.rewrite(node)

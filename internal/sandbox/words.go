@@ -116,6 +116,20 @@ func each(collection starlark.Value, check func(item starlark.Value) error) erro
 	return nil
 }
 
+// some gives the first item's fault if a value has items and they all fail a check.
+func some(collection starlark.Value, check func(item starlark.Value) error) (fault error) {
+	if items, ok := collection.(starlark.Iterable); ok {
+		for item := range starlark.Elements(items) {
+			err := check(item)
+			if err == nil {
+				return nil
+			}
+			fault = cmp.Or(fault, err)
+		}
+	}
+	return fault
+}
+
 func (v *vocabulary) checkTest(value starlark.Value) error {
 	if o := v.ownerOf(value); o != nil {
 		return fmt.Errorf("%s is a word, and every word is true; compare it, as in g.%[1]s == %q", o.name, o.words[1])
@@ -137,20 +151,11 @@ func (v *vocabulary) checkEqual(x, y starlark.Value) error { return pairwise(x, 
 
 // checkMember holds a word against every item. Anything else need only be something that one item could be.
 func (v *vocabulary) checkMember(x, collection starlark.Value) error {
+	check := func(item starlark.Value) error { return v.checkEqual(x, item) }
 	if v.ownerOf(x) != nil || isSequence(x) {
-		return each(collection, func(item starlark.Value) error { return v.checkEqual(x, item) })
+		return each(collection, check)
 	}
-	var fault error
-	if items, ok := collection.(starlark.Iterable); ok {
-		for item := range starlark.Elements(items) {
-			err := v.checkPair(x, item)
-			if err == nil {
-				return nil
-			}
-			fault = cmp.Or(fault, err)
-		}
-	}
-	return fault
+	return some(collection, check)
 }
 
 func (v *vocabulary) checkPair(x, y starlark.Value) error {

@@ -26,7 +26,7 @@ type spelling struct {
 	word string
 }
 
-// findWordReads returns nil unless the script calls the declarer.
+// findWordReads adds the checks of words to the library, or returns nil if the script does not call the declarer.
 func (p *Program) findWordReads(file *syntax.File, r reads) *wordReads {
 	w, declares := &wordReads{reads: r, fields: map[string]bool{}, program: p}, false
 	syntax.Walk(file, func(node syntax.Node) bool {
@@ -44,9 +44,10 @@ func (p *Program) findWordReads(file *syntax.File, r reads) *wordReads {
 		}
 		return true
 	})
-	if !declares {
+	if !declares || !p.library.Has(Declarer) {
 		return nil
 	}
+	p.vocabulary.guard(p.library)
 	return w
 }
 
