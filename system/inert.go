@@ -24,7 +24,7 @@ func (s *System) Inert() (names []string, err error) {
 		legal := b.Import(s.legalSet)
 		suspects = s.crossings(b, legal, legal, suspects) | s.DecidedIn(s.legal.Forced())
 	})
-	for set := 0; set < len(s.sets) && err == nil; set++ {
+	for set := 0; set < len(s.sets) && err == nil && suspects != 0; set++ {
 		if read := suspects & s.among(s.diagrams[set].Support()); read != 0 {
 			err = s.build(func(b *diagram.Builder) {
 				has, lacks := s.sides(b, s.sets[set].data[0])
