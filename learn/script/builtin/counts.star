@@ -16,15 +16,6 @@ def start(c):
     for name in c.parameters:
         c.memory[name] = c.settings.prior * len(c.values[name])  # the total of its counts
 
-def count(c, name, shares):
-    """Adds one count, given as c.p[name] is. Each probability is then the mean of all its counts."""
-    c.memory[name] += 1
-    step, p = 1 / c.memory[name], c.p[name]
-    if type(p) == "list":
-        c.p[name] = [old + (new - old) * step for old, new in zip(p, shares)]
-    else:
-        c.p[name] = p + (shares - p) * step
-
 def learn(c, d):
     if c.settings.unambiguous:
         for name, value in d.forces.items():
@@ -32,7 +23,15 @@ def learn(c, d):
             c.move(name, value, 1 / c.memory[name])
         return
 
-    q, e = c.posterior(d, likelihood = c.settings.likelihood), c.prior()
+    # One count is added, given as c.p[name] is. Each probability is then the mean of all its counts.
+    q, e, p, totals = c.posterior(d, likelihood = c.settings.likelihood), c.prior(), c.p, c.memory
     for name in c.parameters:
-        if q[name] != e[name]:
-            count(c, name, q[name])
+        shares = q[name]
+        if shares == e[name]:
+            continue
+        totals[name] += 1
+        step, old = 1 / totals[name], p[name]
+        if type(old) == "list":
+            p[name] = [x + (share - x) * step for x, share in zip(old, shares)]
+        else:
+            p[name] = old + (shares - old) * step
