@@ -85,6 +85,9 @@ func (d Dialect) Parse(name string, source []byte) (*Program, error) {
 	if err == nil {
 		err = p.inspect(file)
 	}
+	if err == nil { // before the built-ins are bound, or the hidden ones would be suggested for misspelt names
+		err = resolve.File(file, p.library.Has, starlark.Universe.Has)
+	}
 	if err == nil {
 		p.bindBuiltins(file)
 		p.compiled, err = starlark.FileProgram(file, p.library.Has)
@@ -135,8 +138,8 @@ func (p *Program) inspect(file *syntax.File) (err error) {
 func (p *Program) bindBuiltins(file *syntax.File) {
 	for name, places := range p.Mentions {
 		if p.library.Has(name) || starlark.Universe.Has(name) {
-			global, builtin := syntax.Ident{NamePos: places[0], Name: name}, syntax.Ident{NamePos: places[0], Name: name}
-			binding := &syntax.AssignStmt{LHS: &global, OpPos: places[0], Op: syntax.EQ, RHS: &builtin}
+			ident := syntax.Ident{NamePos: places[0], Name: name}
+			binding := &syntax.AssignStmt{LHS: new(ident), OpPos: places[0], Op: syntax.EQ, RHS: new(ident)}
 			file.Stmts = slices.Insert(file.Stmts, 0, syntax.Stmt(binding))
 		}
 	}

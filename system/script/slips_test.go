@@ -30,8 +30,10 @@ func TestSlipsAreRefused(t *testing.T) {
 		_, err := Read(t.Context(), "t.star", []byte(preamble+c[0]), Options{})
 		checkError(t, c[0], err, c[1])
 	}
+	_, err := Read(t.Context(), "t.star", []byte(preamble+"x = guard * 2"), Options{})
+	checkError(t, "a name like a hidden one", err, "undefined: guard\n")
 	const lost = "parameters = ['a']\ninputs = {'x': 1}\ndef generate(g, i): return i"
-	_, err := Read(t.Context(), "t.star", []byte(lost), Options{})
+	_, err = Read(t.Context(), "t.star", []byte(lost), Options{})
 	checkError(t, lost, err, "inputs is a dict")
 }
 
