@@ -2,7 +2,7 @@ package input
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -16,7 +16,6 @@ import (
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
-	"github.com/paramlearn/paramlearn/system/load"
 )
 
 // A Corpus is a file of attested data, and how to read it. Its Path may be empty.
@@ -24,10 +23,27 @@ type Corpus struct {
 	Path string
 	corpus.Options
 	Unmatched string
+	// IsTrials says that it holds what people heard and said in an experiment.
+	IsTrials bool
+}
+
+// Setting is the name of the one that gives the path.
+func (c Corpus) Setting() string {
+	if c.IsTrials {
+		return "trials"
+	}
+	return "corpus"
 }
 
 // Settings declares the file and how to read it.
 func (c *Corpus) Settings() []setting.Setting {
+	if c.IsTrials {
+		return []setting.Setting{
+			setting.Path("trials", &c.Path, "a `file` with the columns participant, phase, input and output"),
+			setting.Text("trials-sheet", &c.Sheet, "the sheet of the trials, by `name`, if not the system's"),
+			setting.Text("trials-encoding", &c.Encoding, "the encoding of the trials, by `name`, if not the system's"),
+		}
+	}
 	return []setting.Setting{
 		setting.Path("corpus", &c.Path,
 			"a `file` of attested data, with the columns output and, if needed, input and count"),
@@ -48,6 +64,9 @@ func (c *Corpus) UnmatchedSetting() setting.Setting {
 
 // Check finds the faults that need no file.
 func (c Corpus) Check(beside System) error {
+	if c.IsTrials && c.Path == "" {
+		return setting.Misused(errors.New("give a file of trials, with the columns participant, phase, input and output"))
+	}
 	for _, s := range append(c.Settings(), c.UnmatchedSetting()) {
 		if c.Path == "" && s.Get() != "" {
 			return remedy.By("corpus", "FILE", setting.Errorf(s.Name, "is about a corpus; give one"))
@@ -56,38 +75,12 @@ func (c Corpus) Check(beside System) error {
 	return setting.Misused(cmp.Or(c.Options.Check(), CheckStdin(beside.Path, c.Path)))
 }
 
-// Loaded is a system, and the corpus that goes with it if there is one.
-type Loaded struct {
-	System *system.System
-	Source *load.Source
-	Corpus *corpus.Corpus
-}
-
-// LoadWith compiles a system and reads its corpus.
-func (c Corpus) LoadWith(ctx context.Context, host Host, s System) (Loaded, error) {
-	if err := c.Check(s); err != nil {
-		return Loaded{}, err
+// readCorpus tells what of it is left out.
+func (c Corpus) readCorpus(host Host, in io.Reader, sys *system.System) (*corpus.Corpus, error) {
+	read, err := corpus.Read(Name(c.Path), in, sys, c.Options)
+	if err != nil {
+		return nil, err
 	}
-	var read *corpus.Corpus
-	l, err := s.LoadBeside(ctx, host, c.Table(host, &read))
-	l.Corpus = read
-	return l, err
-}
-
-// Table is the corpus as a file to read into a variable.
-func (c Corpus) Table(host Host, into **corpus.Corpus) Table {
-	read := func(name string, in io.Reader, sys *system.System, options tabular.Options) (err error) {
-		c.Sheet, c.Encoding = options.Sheet, options.Encoding
-		if *into, err = corpus.Read(name, in, sys, c.Options); err != nil {
-			return err
-		}
-		return c.report(host, sys, *into)
-	}
-	return Table{"corpus", c.Path, tabular.Options{Sheet: c.Sheet, Encoding: c.Encoding}, read, nil}
-}
-
-// report tells what of a corpus is left out.
-func (c Corpus) report(host Host, sys *system.System, read *corpus.Corpus) error {
 	if len(read.Unmatched) > 0 {
 		matched, unmatched := read.Tokens()
 		types := float64(read.UnmatchedTypes) / float64(read.UnmatchedTypes+len(read.Data))
@@ -96,7 +89,23 @@ func (c Corpus) report(host Host, sys *system.System, read *corpus.Corpus) error
 			Name(c.Path), prose.Counted(len(read.Unmatched), "row"), prose.Percent(types),
 			prose.Percent(unmatched/(matched+unmatched)))
 	}
-	return listUnmatched(host, sys, read.Unmatched, c.Unmatched)
+	return read, listUnmatched(host, sys, read.Unmatched, c.Unmatched)
+}
+
+func (c Corpus) readTrials(host Host, in io.Reader, sys *system.System) (*corpus.Trials, error) {
+	trials, err := corpus.ReadTrials(Name(c.Path), in, sys, c.Options)
+	if err != nil {
+		return nil, err
+	}
+	if trials.Impossible > 0 {
+		host.Sayf("%s: no grammar generates %s. Each counts as a lapse, under every learner alike.",
+			Name(c.Path), prose.Counted(trials.Impossible, "response"))
+	}
+	if unheard := len(trials.Unmatched) - trials.Impossible; unheard > 0 {
+		host.Sayf("%s: no grammar generates %s. Learners do not hear such rows.",
+			Name(c.Path), prose.Counted(unheard, "training row"))
+	}
+	return trials, listUnmatched(host, sys, trials.Unmatched, c.Unmatched)
 }
 
 // listUnmatched shows the first few rows, and writes them all to a path unless that is empty.

@@ -47,7 +47,7 @@ func IsExperimentFile(path string) bool { return strings.EqualFold(filepath.Ext(
 
 // Load compiles the system.
 func (s System) Load(ctx context.Context, host Host) (*system.System, error) {
-	loaded, err := s.LoadBeside(ctx, host)
+	loaded, err := s.LoadBeside(ctx, host, false)
 	return loaded.System, err
 }
 

@@ -35,7 +35,7 @@ func BenchmarkJournal(b *testing.B) {
 			var journalling time.Duration
 			for b.Loop() {
 				f := must(Open(b.TempDir(), e, quiet))
-				stage, c := f.stage(), f.newCut(1)
+				stage, c, layout := f.stage(), must(f.survey(1, 0)), e.Plan.Layout()
 				// One stage at a time, so that no worker runs on the journal's clock.
 				var batches []*experiment.Batch
 				check(b, experiment.Execute(b.Context(), e.Plan, c.spans, experiment.Options{Jobs: 1},
@@ -43,23 +43,21 @@ func BenchmarkJournal(b *testing.B) {
 						batches = append(batches, batch)
 						return nil
 					}))
-				journals := appender{}
 				must(e.Plan.Tabulate(stage.Create, func(emit func(*experiment.Batch) error) error {
 					check(b, c.journals[0].open())
 					for _, batch := range batches {
 						// first, since a batch must be fetched from memory with or without a journal
 						check(b, emit(batch))
 						start := time.Now()
-						encode := func(out []byte) []byte { return c.layout.Append(out, batch) }
-						check(b, journals.add(c.journals[0], encode))
+						encode := func(out []byte) []byte { return layout.Append(out, batch) }
+						check(b, c.journals[0].add(encode))
 						journalling += time.Since(start)
 					}
 					return nil
 				}))
 				check(b, stage.Commit(""))
 				start := time.Now()
-				journals.flush()
-				check(b, errors.Join(journals.err, c.journals[0].close()))
+				check(b, errors.Join(flush(c.journals), c.journals[0].file.Close()))
 				f.sweep(isJournal)
 				journalling += time.Since(start)
 			}
@@ -74,7 +72,7 @@ func BenchmarkShardBalance(b *testing.B) {
 		for _, of := range []int{4, 32} {
 			b.Run(fmt.Sprint(workload[0], "/", of), func(b *testing.B) {
 				e := newExperiment(b, workload[1])
-				c := must(Open(b.TempDir(), e, quiet)).newCut(of)
+				c := must(must(Open(b.TempDir(), e, quiet)).survey(of, 0))
 				// Other work on the machine only ever adds time, so each span keeps its least.
 				least := slices.Repeat([]float64{math.Inf(1)}, len(c.spans))
 				for b.Loop() {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -123,63 +122,16 @@ func (f *Folder) tabulate(ctx context.Context, how Finish) error {
 // OfRuns returns the way to finish a plan, given the files that go with its summary.
 func (f *Folder) OfRuns(filesOf func(*experiment.Summary) outdir.Files) Finish {
 	return Finish{Tabulate: func(ctx context.Context, create func(string) io.Writer) (outdir.Files, error) {
+		c, err := f.survey(0, 0)
+		if err != nil {
+			return nil, err
+		}
 		summary, err := f.Plan.Tabulate(create, func(emit func(*experiment.Batch) error) error {
-			return f.eachBatch(ctx, emit)
+			return f.resume(c.journals, func() error { return f.batches(ctx, c, emit) })
 		})
 		if err != nil {
 			return nil, err
 		}
 		return filesOf(summary), nil
 	}}
-}
-
-// eachBatch emits all the plan's batches in order: from a journal if one has
-// it, and otherwise by doing the work.
-func (f *Folder) eachBatch(ctx context.Context, emit func(*experiment.Batch) error) error {
-	c, err := f.survey(0, 0)
-	if err != nil {
-		return err
-	}
-	for _, j := range c.journals {
-		defer j.close() //nolint:errcheck // the tables are checked instead
-	}
-	missing, err := f.resume(c.journals)
-	if err != nil {
-		return err
-	}
-	next, progress := 0, f.host.Progress("Running")
-	replayUpTo := func(end int) error {
-		for ; next < end; next++ {
-			b, err := f.replay(ctx, c, next)
-			if err == nil {
-				err = emit(b)
-			}
-			if err != nil {
-				return err
-			}
-			if len(missing) == 0 {
-				progress(next+1, len(c.spans))
-			}
-		}
-		return nil
-	}
-	err = f.execute(ctx, c, missing, progress, func(index int, b *experiment.Batch) error {
-		if err := replayUpTo(index); err != nil {
-			return err
-		}
-		next++
-		return emit(b)
-	})
-	if err != nil {
-		return err
-	}
-	return replayUpTo(len(c.spans))
-}
-
-func (f *Folder) replay(ctx context.Context, c *cut, index int) (*experiment.Batch, error) {
-	j := c.journalOf(index)
-	if err := cmp.Or(ctx.Err(), j.replay(index, &c.buffer)); err != nil {
-		return nil, err
-	}
-	return c.layout.Decode(c.buffer, f.Plan, c.spans[index]), nil
 }

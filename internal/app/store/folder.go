@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"path/filepath"
@@ -46,6 +47,7 @@ type Folder struct {
 	host          input.Host
 	missing       outdir.Files // what the work needs of the record and the inputs, and the folder lacks
 	created       []string     // those, if this process gave the folder its record
+	payload       []byte       // for its journals
 }
 
 // Open returns the folder for a study, and writes nothing. It fails if dir
@@ -119,17 +121,10 @@ func (f *Folder) inspect() error {
 		return elsewhere("%s holds a different experiment: %s. Delete it, or choose another folder",
 			f.dir, strings.Join(differences, "; "))
 	}
-	f.MadeBy, f.missing = held.Version, outdir.Files{}
-	for i, theirs := range held.Paths() {
-		ours := f.Record.Paths()[i]
-		if f.Inputs[ours] != nil && filepath.IsLocal(theirs) && !f.has(theirs) && !f.Finished() {
-			f.missing[theirs] = f.Inputs[ours]
-		}
-	}
-	for name, write := range f.Inputs {
-		if strings.HasPrefix(name, study.ScriptFolder) && !f.has(name) && !f.Finished() {
-			f.missing[name] = write
-		}
+	f.MadeBy, f.missing = held.Version, nil
+	if !f.Finished() {
+		f.missing = f.InputsAs(held)
+		maps.DeleteFunc(f.missing, func(name string, _ func(io.Writer) error) bool { return f.has(name) })
 	}
 	return nil
 }

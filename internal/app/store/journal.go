@@ -1,11 +1,14 @@
 package store
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -20,177 +23,129 @@ import (
 // of the payload, and the payload. With the length checked apart, a record that
 // runs past the end of the file is known to be torn and not damaged.
 type journal struct {
+	shard  int
 	path   string
 	header []byte
-	// There is a record for each of spans, the indices of a shard's, or else for each generation of an evolution.
+	// There is a record for each of the shard's spans, or else for each generation of an evolution.
 	records int
-	spans   []int
 	// rests, unless nil, tells the records after which work can go on. Any that follow the last are dropped.
 	rests func(payload []byte) bool
 
-	done   int   // how many of them have sound records
+	// What a scan finds.
+	done   int   // how many sound records there are
 	end    int64 // where those end; 0 without a sound header
 	damage error // what stands in the way of the rest, unless that is just the end
 
 	file *os.File
-	next int64 // the record to replay
+	next int // the record to replay or add
+	// out gathers records, since large writes cost less. They are not synced: they outlive
+	// the process as they are, and what a power cut spoils is found and done again.
+	out     *bufio.Writer
+	payload *[]byte // of the last record; a folder's journals share it, since it may be large
 }
 
 const recordHead = 12
 
-// checksum covers the span's index too, so that a record is good only in its place.
-func checksum(span int, data []byte) uint32 {
-	return crc32.Update(uint32(span)+1, crc32.IEEETable, data)
+var errDamaged = errors.New("it is damaged")
+
+// checksum covers the record's number too, so that it is good only in its place.
+func checksum(record int, data []byte) uint32 {
+	return crc32.Update(uint32(record)+1, crc32.IEEETable, data)
 }
 
 func (j *journal) complete() bool { return j.end > 0 && j.done == j.records }
 
-// index is that of the span, or of the generation, that a record is for.
-func (j *journal) index(record int) int {
-	if j.spans == nil {
-		return record
+// scan finds how much of the journal can be trusted.
+func (j *journal) scan() error {
+	file, err := disk.Open(j.path)
+	if err == nil {
+		defer file.Close()
+		err = j.scanFrom(file)
 	}
-	return j.spans[record]
+	switch {
+	case errors.Is(err, errDamaged):
+		j.damage = err
+	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
+		return err
+	}
+	return nil
 }
 
-// scan finds how much of the journal can be trusted.
-func (j *journal) scan(buffer *[]byte) error {
-	file, err := disk.Open(j.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil || info.Size() < int64(len(j.header)) {
-		return err
-	}
+func (j *journal) scanFrom(in io.Reader) error {
 	header := make([]byte, len(j.header))
-	if _, err := file.ReadAt(header, 0); err != nil {
+	if _, err := io.ReadFull(in, header); err != nil {
 		return err
 	}
 	if !bytes.Equal(header, j.header) {
-		j.damage = errors.New("it is damaged, or from another experiment or build of paramlearn")
-		return nil
+		return fmt.Errorf("%w, or from another experiment or build of paramlearn", errDamaged)
 	}
 	j.end = int64(len(header))
 	for record, end := 0, j.end; record < j.records; record++ {
-		switch err := readRecord(file, end, info.Size(), j.index(record), buffer); {
-		case errors.Is(err, errTorn):
-			return nil
-		case errors.Is(err, errDamaged):
-			j.damage = fmt.Errorf("%w after byte %d", err, end)
-			return nil
-		case err != nil:
-			return err
+		if err := j.read(in, record); err != nil {
+			return fmt.Errorf("%w after byte %d", err, end)
 		}
-		end += recordHead + int64(len(*buffer))
-		if j.rests == nil || j.rests(*buffer) {
+		end += recordHead + int64(len(*j.payload))
+		if j.rests == nil || j.rests(*j.payload) {
 			j.done, j.end = record+1, end
 		}
 	}
 	return nil
 }
 
-var (
-	errTorn    = errors.New("it is cut short")
-	errDamaged = errors.New("it is damaged")
-)
-
-// readRecord puts in payload that of the record at an offset in a file of some size.
-func readRecord(file *os.File, offset, size int64, span int, payload *[]byte) error {
+// read fills in the payload from a record.
+func (j *journal) read(in io.Reader, record int) error {
 	var head [recordHead]byte
-	if offset+recordHead > size {
-		return errTorn
-	}
-	if _, err := file.ReadAt(head[:], offset); err != nil {
+	if _, err := io.ReadFull(in, head[:]); err != nil {
 		return err
+	}
+	if checksum(record, head[:4]) != binary.LittleEndian.Uint32(head[4:]) {
+		return errDamaged
 	}
 	length := int(binary.LittleEndian.Uint32(head[:]))
-	if checksum(span, head[:4]) != binary.LittleEndian.Uint32(head[4:]) {
+	*j.payload = slices.Grow((*j.payload)[:0], length)[:length]
+	_, err := io.ReadFull(in, *j.payload)
+	if err == nil && checksum(record, *j.payload) != binary.LittleEndian.Uint32(head[8:]) {
 		return errDamaged
 	}
-	if offset+recordHead+int64(length) > size {
-		return errTorn
-	}
-	*payload = slices.Grow((*payload)[:0], length)[:length]
-	if _, err := file.ReadAt(*payload, offset+recordHead); err != nil {
-		return err
-	}
-	if checksum(span, *payload) != binary.LittleEndian.Uint32(head[8:]) {
-		return errDamaged
-	}
-	return nil
-}
-
-// open readies a scanned journal to be replayed and, if it is not complete,
-// drops what cannot be trusted so that the rest can be appended.
-func (j *journal) open() (err error) {
-	j.next = int64(len(j.header))
-	if j.complete() {
-		j.file, err = disk.Open(j.path)
-		return err
-	}
-	if j.file, err = disk.OpenFile(j.path, os.O_RDWR|os.O_CREATE, 0o666); err != nil {
-		return err
-	}
-	if err := j.file.Truncate(j.end); err != nil || j.end > 0 {
-		return err
-	}
-	j.end = j.next
-	_, err = j.file.WriteAt(j.header, 0)
 	return err
 }
 
-// An appender gathers records for one journal at a time, since large writes cost
-// less. They are not synced: they outlive the process as they are, and what a
-// power cut spoils is found and done again.
-type appender struct {
-	journal *journal
-	records []byte
-	err     error // the first
+// open readies a scanned journal to replay its sound records, and then to add the rest in place of what follows them.
+func (j *journal) open() (err error) {
+	mode := os.O_RDWR | os.O_CREATE
+	if j.complete() {
+		mode = os.O_RDONLY
+	}
+	if j.file, err = disk.OpenFile(j.path, mode, 0o666); err != nil {
+		return err
+	}
+	j.out = bufio.NewWriterSize(io.NewOffsetWriter(j.file, j.end), 64<<10)
+	if j.end == 0 {
+		_, _ = j.out.Write(j.header) // a failure shows again at the next write
+	}
+	if !j.complete() {
+		err = j.file.Truncate(j.end)
+	}
+	_, seekErr := j.file.Seek(int64(len(j.header)), io.SeekStart)
+	return cmp.Or(err, seekErr, j.out.Flush())
 }
 
-// add takes the journal's next record, whose payload encode appends to a buffer.
-func (a *appender) add(j *journal, encode func([]byte) []byte) error {
-	const enough = 256 << 10
-	if j != a.journal {
-		a.flush()
+// replay returns the payload of the next record.
+func (j *journal) replay() ([]byte, error) {
+	if err := j.read(j.file, j.next); err != nil {
+		return nil, fmt.Errorf("reading %s: %w", j.path, err)
 	}
-	start, span := len(a.records), j.index(j.done)
-	a.journal, a.records = j, encode(append(a.records, make([]byte, recordHead)...))
-	record := a.records[start:]
-	binary.LittleEndian.PutUint32(record, uint32(len(record)-recordHead))
-	binary.LittleEndian.PutUint32(record[4:], checksum(span, record[:4]))
-	binary.LittleEndian.PutUint32(record[8:], checksum(span, record[recordHead:]))
-	j.done++
-	if len(a.records) >= enough {
-		a.flush()
-	}
-	return a.err
+	j.next++
+	return *j.payload, nil
 }
 
-func (a *appender) flush() {
-	if a.err == nil && len(a.records) > 0 {
-		_, a.err = a.journal.file.WriteAt(a.records, a.journal.end)
-		a.journal.end += int64(len(a.records))
-	}
-	a.records = a.records[:0]
-}
-
-// replay puts in payload that of the next record, which is for the given span.
-func (j *journal) replay(span int, payload *[]byte) error {
-	if err := readRecord(j.file, j.next, j.end, span, payload); err != nil {
-		return fmt.Errorf("reading %s: %w", j.path, err)
-	}
-	j.next += recordHead + int64(len(*payload))
-	return nil
-}
-
-func (j *journal) close() (err error) {
-	if j.file != nil {
-		err, j.file = j.file.Close(), nil
-	}
+// add writes the next record, whose payload encode appends to a buffer.
+func (j *journal) add(encode func([]byte) []byte) error {
+	*j.payload = encode((*j.payload)[:0])
+	head := binary.LittleEndian.AppendUint32(j.out.AvailableBuffer(), uint32(len(*j.payload)))
+	head = binary.LittleEndian.AppendUint32(head, checksum(j.next, head))
+	_, _ = j.out.Write(binary.LittleEndian.AppendUint32(head, checksum(j.next, *j.payload))) // as in open
+	_, err := j.out.Write(*j.payload)
+	j.next++
 	return err
 }

@@ -32,24 +32,14 @@ func shardsOf(name string) (of int) {
 
 func isJournal(name string) bool { return shardsOf(name) > 0 }
 
-// A cut is a plan's work, dealt to some shards.
+// A cut is the work of some consecutive shards of a plan.
 type cut struct {
-	layout   *experiment.Layout
 	spans    []experiment.Span
-	journals []*journal // by shard, from 0
-	buffer   []byte     // for one record at a time
+	journals []*journal
 }
 
-func (f *Folder) newCut(shards int) *cut {
-	c := &cut{layout: f.Plan.Layout(), spans: f.Plan.Spans(shards)}
-	for shard := 1; shard <= shards; shard++ {
-		c.journals = append(c.journals, f.newJournal(shard, shards))
-	}
-	for i := range c.spans {
-		j := c.journalOf(i)
-		j.spans, j.records = append(j.spans, i), j.records+1
-	}
-	return c
+func (c *cut) journalOf(span experiment.Span) *journal {
+	return c.journals[span.Shard-c.journals[0].shard]
 }
 
 func (f *Folder) newJournal(shard, shards int) *journal {
@@ -58,12 +48,10 @@ func (f *Folder) newJournal(shard, shards int) *journal {
 	}
 	identity := sha256.Sum256(fmt.Appendf(nil, "%s %d", f.identity, shards))
 	return &journal{
-		path:   f.path(workDir, fmt.Sprintf(journalName, shard, shards)),
+		shard: shard, path: f.path(workDir, fmt.Sprintf(journalName, shard, shards)), payload: &f.payload,
 		header: fmt.Appendf(nil, "paramlearn journal\n%s%04d", identity, shard),
 	}
 }
-
-func (c *cut) journalOf(span int) *journal { return c.journals[c.spans[span].Shard-1] }
 
 // survey scans the journals of a cut into some shards, or with 0 into as many
 // as were begun. With only above 0, it keeps to that shard.
@@ -77,12 +65,18 @@ func (f *Folder) survey(shards, only int) (*cut, error) {
 			"go on with %[2]d, finish it with a plain run, or delete %[4]s to start again",
 			f.dir, begun, shards, f.path(workDir))
 	}
-	c := f.newCut(cmp.Or(shards, begun, 1))
-	for i, j := range c.journals {
-		if only == 0 || only == i+1 {
-			if err := j.scan(&c.buffer); err != nil {
-				return nil, err
-			}
+	shards = cmp.Or(shards, begun, 1)
+	c := &cut{}
+	for shard := cmp.Or(only, 1); shard <= cmp.Or(only, shards); shard++ {
+		c.journals = append(c.journals, f.newJournal(shard, shards))
+	}
+	c.spans = slices.DeleteFunc(f.Plan.Spans(shards), func(s experiment.Span) bool { return only > 0 && s.Shard != only })
+	for _, span := range c.spans {
+		c.journalOf(span).records++
+	}
+	for _, j := range c.journals {
+		if err := j.scan(); err != nil {
+			return nil, err
 		}
 	}
 	return c, nil
@@ -116,67 +110,83 @@ func (f *Folder) checkStrayJournals() error {
 	}
 	for shard := 1; shard <= begun; shard++ {
 		j := f.newJournal(shard, begun)
-		if err := j.scan(nil); err != nil { // only its header
+		if err := j.scan(); err != nil { // only its header
 			return err
 		}
-		if j.damage != nil && j.end == 0 {
+		if j.damage != nil {
 			return fmt.Errorf("%s exists, and is not from this experiment; delete it, or choose another folder", j.path)
 		}
 	}
 	return nil
 }
 
-// reopen readies some scanned journals for the rest of their work.
-func (f *Folder) reopen(journals ...*journal) error {
+// resume does some work with scanned journals open, and keeps what it adds to them even if it fails.
+func (f *Folder) resume(journals []*journal, work func() error) error {
 	done, total := 0, 0
 	for _, j := range journals {
 		if j.damage != nil {
 			f.host.Sayf("%s: %v, so that work is done again.", j.path, j.damage)
 		}
 		done, total = done+j.done, total+j.records
-		if err := j.open(); err != nil {
+		err := j.open()
+		defer j.file.Close()
+		if err != nil {
 			return err
 		}
 	}
 	if done > 0 && done < total {
 		f.host.Sayf("Going on from the %d%% that is done.", 100*done/total)
 	}
-	return nil
+	return cmp.Or(work(), flush(journals))
 }
 
-// resume opens some journals, and returns the indices of the spans that they lack, in order.
-func (f *Folder) resume(journals []*journal) (missing []int, err error) {
+func flush(journals []*journal) (err error) {
 	for _, j := range journals {
-		missing = append(missing, j.spans[j.done:]...)
+		err = cmp.Or(err, j.out.Flush())
 	}
-	slices.Sort(missing)
-	return missing, f.reopen(journals...)
+	return err
 }
 
-// execute does the spans with some indices, and journals each before it is emitted.
-func (f *Folder) execute(ctx context.Context, c *cut, indices []int, show func(done, total int),
-	emit func(int, *experiment.Batch) error,
-) error {
-	spans := make([]experiment.Span, len(indices))
-	for i, index := range indices {
-		spans[i] = c.spans[index]
+// batches emits those of a cut in order: from an open journal if it has them, and otherwise by doing the work.
+func (f *Folder) batches(ctx context.Context, c *cut, emit func(*experiment.Batch) error) error {
+	seen := map[*journal]int{}
+	missing := slices.DeleteFunc(slices.Clone(c.spans), func(span experiment.Span) bool {
+		j := c.journalOf(span)
+		seen[j]++
+		return seen[j] <= j.done
+	})
+	layout, next, progress := f.Plan.Layout(), 0, f.host.Progress("Running")
+	replayUpTo := func(end experiment.Span) error {
+		for ; next < len(c.spans) && c.spans[next] != end; next++ {
+			payload, err := c.journalOf(c.spans[next]).replay()
+			if err == nil {
+				err = cmp.Or(emit(layout.Decode(payload, f.Plan, c.spans[next])), ctx.Err())
+			}
+			if err != nil {
+				return err
+			}
+			if len(missing) == 0 {
+				progress(next+1, len(c.spans))
+			}
+		}
+		next++
+		return nil
 	}
-	journals, options := appender{}, experiment.Options{Jobs: f.Settings.System.Jobs}
+	options := experiment.Options{Jobs: f.Settings.System.Jobs}
 	options.Progress = func(done, total int) { // a few times a second, between batches
-		journals.flush()
-		show(done, total)
+		_ = flush(c.journals) // a failure shows again at the next write
+		progress(done, total)
 	}
-	err := experiment.Execute(ctx, f.Plan, spans, options, func(b *experiment.Batch) error {
-		index := indices[0]
-		indices = indices[1:]
-		encode := func(out []byte) []byte { return c.layout.Append(out, b) }
-		if err := journals.add(c.journalOf(index), encode); err != nil {
+	err := experiment.Execute(ctx, f.Plan, missing, options, func(b *experiment.Batch) error {
+		if err := replayUpTo(b.Span); err != nil {
 			return err
 		}
-		return emit(index, b)
+		return cmp.Or(c.journalOf(b.Span).add(func(out []byte) []byte { return layout.Append(out, b) }), emit(b))
 	})
-	journals.flush()
-	return cmp.Or(err, journals.err)
+	if err != nil {
+		return err
+	}
+	return replayUpTo(experiment.Span{})
 }
 
 // RunShard does what is left of one shard's work.
@@ -198,22 +208,13 @@ func (f *Folder) RunShard(ctx context.Context, shard, of int) error {
 		return nil
 	}
 	c, err := f.survey(of, shard)
-	if err != nil {
+	if err != nil || c.journals[0].complete() {
 		return err
 	}
-	j := c.journals[shard-1]
-	if j.complete() {
-		return nil
-	}
-	defer j.close() //nolint:errcheck // checked below, on success
-	missing, err := f.resume([]*journal{j})
-	if err == nil {
-		err = f.execute(ctx, c, missing, f.host.Progress("Running"), func(int, *experiment.Batch) error { return nil })
-	}
-	if err != nil {
-		return err
-	}
-	return errors.Join(outdir.Sync(j.file), j.close())
+	return f.resume(c.journals, func() error {
+		err := f.batches(ctx, c, func(*experiment.Batch) error { return nil })
+		return cmp.Or(err, flush(c.journals), outdir.Sync(c.journals[0].file))
+	})
 }
 
 // Unfinished returns those of some shards that still have work to do.
@@ -225,9 +226,9 @@ func (f *Folder) Unfinished(of int) (shards []int, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, j := range c.journals {
+	for _, j := range c.journals {
 		if !j.complete() {
-			shards = append(shards, i+1)
+			shards = append(shards, j.shard)
 		}
 	}
 	return shards, nil
@@ -247,14 +248,14 @@ func (f *Folder) CheckShards(of int) error {
 	}
 	var missing, partial []int
 	var faults []string
-	for i, j := range c.journals {
+	for _, j := range c.journals {
 		switch {
 		case j.damage != nil:
-			faults = append(faults, fmt.Sprintf("shard %d: %v (%s)", i+1, j.damage, j.path))
+			faults = append(faults, fmt.Sprintf("shard %d: %v (%s)", j.shard, j.damage, j.path))
 		case j.end == 0:
-			missing = append(missing, i+1)
+			missing = append(missing, j.shard)
 		case !j.complete():
-			partial = append(partial, i+1)
+			partial = append(partial, j.shard)
 		}
 	}
 	faults = slices.Concat(namedShards(missing, "missing"), namedShards(partial, "unfinished"), faults)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/app/input"
 	"github.com/paramlearn/paramlearn/internal/setting"
 )
 
@@ -33,7 +34,8 @@ type variant struct {
 func (c Command) Default() *Settings {
 	return &Settings{
 		Command: c, Runs: map[Command]int{Run: 10, Evolve: 1, Score: 1000}[c], Format: document.Terminal,
-		first: variant{experiment.DefaultLineage(), experiment.DefaultLink().Lapse},
+		Corpus: input.Corpus{IsTrials: c == Score},
+		first:  variant{experiment.DefaultLineage(), experiment.DefaultLink().Lapse},
 	}
 }
 

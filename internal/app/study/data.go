@@ -1,13 +1,10 @@
 package study
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/paramlearn/paramlearn/corpus"
 	"github.com/paramlearn/paramlearn/experiment"
@@ -15,62 +12,42 @@ import (
 	"github.com/paramlearn/paramlearn/internal/setting"
 )
 
-// A dataFile is a corpus or some trials, which a results folder keeps in a folder of its own. Its path may be empty.
-type dataFile struct {
+// An inputFile is the system, a corpus or some trials, which a results folder keeps in a folder of its own.
+// Its path may be empty.
+type inputFile struct {
 	folder       string
 	path, digest *string
 	stage        int // from 1, or 0 for none
 }
 
-func (s *Settings) dataFiles() []dataFile {
-	files := []dataFile{{"corpus", &s.Corpus.Path, &s.corpusDigest, 0}, {"trials", &s.Trials.Path, &s.trialsDigest, 0}}
+// inputFiles lists the system first.
+func (s *Settings) inputFiles() []inputFile {
+	files := []inputFile{
+		{"system", &s.System.Path, &s.systemDigest, 0}, {s.Corpus.Setting(), &s.Corpus.Path, &s.corpusDigest, 0},
+	}
 	for i := range s.stages {
-		files = append(files, dataFile{fmt.Sprint(stageKey, i+1), &s.stages[i].corpus, &s.stages[i].digest, i + 1})
+		files = append(files, inputFile{fmt.Sprint(stageKey, i+1), &s.stages[i].corpus, &s.stages[i].digest, i + 1})
 	}
 	return files
 }
 
-// digestKey names the key that records the file in a folder.
-func digestKey(folder string) string {
-	if strings.HasPrefix(folder, stageKey) {
-		return corpusDigestKey
+// errChanged says that the file is not the one that was recorded.
+func (f inputFile) errChanged() error {
+	const problem = "shows that %s has changed since the experiment was recorded; " +
+		"restore it, or delete this line to use it as it is"
+	if f.stage > 0 {
+		return &experiment.StageError{Stage: f.stage - 1, Err: setting.Errorf(corpusDigestKey, problem, *f.path)}
 	}
-	return folder + "_sha256"
-}
-
-func (f dataFile) blame(err error) error {
-	if err == nil || f.stage == 0 {
-		return err
-	}
-	return &experiment.StageError{Stage: f.stage - 1, Err: err}
-}
-
-// Paths lists the system's and those of the data, with an empty one for each that there might have been.
-func (s *Settings) Paths() []string {
-	paths := []string{s.System.Path}
-	for _, file := range s.dataFiles() {
-		paths = append(paths, *file.path)
-	}
-	return paths
+	return setting.Errorf(f.folder+digestSuffix, problem, *f.path)
 }
 
 // checkFiles finds the faults that need none of them to be opened.
 func (s *Settings) checkFiles() error {
-	if err := cmp.Or(input.CheckStdin(s.Paths()...), s.Trials.Check()); err != nil {
-		return setting.Misused(err)
+	first, paths := s.Corpus, []string{s.System.Path}
+	for _, file := range s.inputFiles()[1:] {
+		first.Path, paths = cmp.Or(first.Path, *file.path), append(paths, *file.path)
 	}
-	if s.Command == Score {
-		if s.Trials.Path == "" {
-			return setting.Misused(
-				errors.New("give a file of trials, with the columns participant, phase, input and output"))
-		}
-		return nil
-	}
-	first := s.Corpus
-	for _, st := range s.stages {
-		first.Path = cmp.Or(first.Path, st.corpus)
-	}
-	return first.Check(s.System)
+	return cmp.Or(setting.Misused(input.CheckStdin(paths...)), first.Check(s.System))
 }
 
 // hearsOnlyCorpora reports whether no part of a run needs a target's language.
@@ -97,45 +74,28 @@ func (s *Settings) replays(path string) bool {
 
 // read compiles the system and reads each file once, keeping its contents if there is to be a record. It gives the
 // stages their corpora, and the study the one that is measured: the experiment's, or the stages' if all have one.
-func (st *Study) read(ctx context.Context, host input.Host, contents map[string]*bytes.Buffer) (err error) {
-	s := st.Settings
-	var tables []input.Table
-	corpora := map[string]**corpus.Corpus{}
-	for _, file := range s.dataFiles() {
-		path, c := *file.path, s.Corpus
-		if path == "" || contents[path] != nil {
-			continue
-		}
-		if len(corpora) > 0 {
+func (st *Study) read(ctx context.Context, host input.Host) (err error) {
+	s, c := st.Settings, st.Settings.Corpus
+	var files []input.Corpus
+	for _, file := range s.inputFiles()[1:] {
+		c.Path, c.InOrder = *file.path, s.replays(*file.path)
+		if c.Path != "" && !slices.ContainsFunc(files, func(earlier input.Corpus) bool { return earlier.Path == c.Path }) {
+			files = append(files, c)
 			c.Unmatched = "" // that file is for the first corpus
 		}
-		c.Path, c.InOrder = path, s.replays(path)
-		corpora[path], contents[path] = new(*corpus.Corpus), new(bytes.Buffer)
-		table := c.Table(host, corpora[path])
-		if s.Command == Score {
-			table = s.Trials.Table(host, &st.Trials, c.Unmatched)
-		}
-		if s.isRecorded() {
-			table.Copy = contents[path]
-		}
-		tables = append(tables, table)
 	}
-	if st.Loaded, err = s.System.LoadBeside(ctx, host, tables...); err != nil {
+	if st.Loaded, err = s.System.LoadBeside(ctx, host, s.isRecorded(), files...); err != nil {
 		return err
 	}
 	var staged []*corpus.Corpus
 	for i, stage := range s.stages {
-		if stage.corpus != "" {
-			staged = append(staged, *corpora[stage.corpus])
-			for _, c := range s.Conditions {
-				c.Stages[i].Corpus = *corpora[stage.corpus]
-			}
+		staged = append(staged, st.Corpora[stage.corpus])
+		for _, c := range s.Conditions {
+			c.Stages[i].Corpus = staged[i]
 		}
 	}
-	switch {
-	case s.Corpus.Path != "":
-		st.Corpus = *corpora[s.Corpus.Path]
-	case s.hearsOnlyCorpora():
+	st.Corpus = st.Corpora[s.Corpus.Path]
+	if s.Corpus.Path == "" && s.hearsOnlyCorpora() {
 		st.Corpus = corpus.Pool(staged...)
 	}
 	return nil

@@ -24,6 +24,35 @@ const maxFileBytes = 32 << 20
 
 // Read reads an experiment file, and makes its paths usable from the working directory.
 func Read(path string) (Given, error) {
+	g, err := read(path)
+	resolve := func(e entry, builtins ...string) {
+		for i, text := range e.texts {
+			e.texts[i] = e.resolve(text, builtins...)
+		}
+	}
+	resolve(g["system"], builtin.Names()...)
+	for _, name := range []string{"corpus", "trials", "out", "unmatched"} {
+		resolve(g[name])
+	}
+	for _, stage := range g[stageKey].tables {
+		resolve(stage.option("corpus"))
+	}
+	return g, err
+}
+
+// ReadRecord reads the record of a results folder, but no file that it names, and leaves its paths as they are.
+func ReadRecord(dir string) (*Settings, error) {
+	g, err := read(filepath.Join(dir, RecordFile))
+	if err != nil {
+		return nil, err
+	}
+	for i := range g["learner"].tables {
+		g["learner"].tables[i].unread = true
+	}
+	return g.Settings()
+}
+
+func read(path string) (Given, error) {
 	contents, err := disk.ReadStart(path, maxFileBytes)
 	if err != nil {
 		return nil, err
@@ -31,26 +60,7 @@ func Read(path string) (Given, error) {
 	if len(contents) > maxFileBytes {
 		return nil, fmt.Errorf("%s is over %d MB, the limit for an experiment file", path, maxFileBytes>>20)
 	}
-	g, err := Parse(path, contents)
-	if err != nil {
-		return nil, err
-	}
-	dir, _ := filepath.Split(path) // Join would turn ./cls3 into a built-in
-	resolve := func(name string, e entry) {
-		for i, text := range e.texts {
-			_, isBuiltin := builtin.Source(text)
-			if text != "" && text != "-" && !filepath.IsAbs(text) && (name != "system" || !isBuiltin) {
-				e.texts[i] = dir + filepath.FromSlash(text)
-			}
-		}
-	}
-	for _, name := range []string{"system", "corpus", "trials", "out", "unmatched"} {
-		resolve(name, g[name])
-	}
-	for _, stage := range g[stageKey].tables {
-		resolve("corpus", stage.option("corpus"))
-	}
-	return g, nil
+	return Parse(path, contents)
 }
 
 // Parse reads the contents of an experiment file, which messages call name.
@@ -225,21 +235,4 @@ func elements(node *unstable.Node) (nodes []*unstable.Node) {
 		nodes = append(nodes, children.Node())
 	}
 	return nodes
-}
-
-// ReadRecord reads the record of a results folder, but no file that it names, and leaves its paths as they are.
-func ReadRecord(dir string) (*Settings, error) {
-	path := filepath.Join(dir, RecordFile)
-	contents, err := disk.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	g, err := Parse(path, contents)
-	if err != nil {
-		return nil, err
-	}
-	for i := range g["learner"].tables {
-		g["learner"].tables[i].unread = true
-	}
-	return g.Settings()
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,6 +23,14 @@ type entry struct {
 	tables []table // for learners and stages, in place of texts
 }
 
+// giveTo sets a setting that cannot be swept.
+func (e entry) giveTo(d setting.Setting) error {
+	if e.isList && d.Kind != setting.IsList {
+		return setting.Errorf(d.Name, "cannot be swept; give one value, and make an experiment for each")
+	}
+	return d.Give(strings.Join(e.texts, ","))
+}
+
 // A place is a line of a file. The zero place is the front end.
 type place struct {
 	file string
@@ -36,6 +45,15 @@ func (p place) locate(err error) error {
 }
 
 func (p place) fault(format string, args ...any) error { return p.locate(fmt.Errorf(format, args...)) }
+
+// resolve makes a path that was given at a place usable from the working directory, unless it names a built-in.
+func (p place) resolve(path string, builtins ...string) string {
+	if path == "" || path == "-" || filepath.IsAbs(path) || slices.Contains(builtins, path) {
+		return path
+	}
+	dir, _ := filepath.Split(p.file) // Join would turn ./cls3 into a built-in
+	return dir + filepath.FromSlash(path)
+}
 
 // Locate adds its place to a fault in a setting, and leaves other errors alone.
 func (s *Settings) Locate(err error) error {
@@ -60,7 +78,7 @@ func (s *Settings) placeOf(name string, err error) place {
 func (g Given) Set(name, text string) {
 	outdated := map[string]string{
 		"updates": "epochs", "epochs": "updates", "corpus": corpusDigestKey, "learner": frequenciesKey,
-		"trials": trialsDigestKey,
+		"trials": "trials" + digestSuffix,
 	}[name]
 	if g[outdated].file != "" {
 		delete(g, outdated)

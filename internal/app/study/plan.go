@@ -1,7 +1,6 @@
 package study
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -22,11 +21,12 @@ import (
 type Study struct {
 	Settings *Settings
 	input.Loaded
+	// Corpus is the one that is measured, if any is.
+	Corpus *corpus.Corpus
 	// Plan, Evolution or Scoring is the checked work, as the command is run, evolve or score.
 	Plan      *experiment.Plan
 	Evolution *experiment.Evolution
 	Scoring   *experiment.Scoring
-	Trials    *corpus.Trials
 	// Record is the settings as a results folder keeps them, and Inputs are the
 	// files that it names. Both are nil unless a folder is involved.
 	Record *Settings
@@ -34,23 +34,20 @@ type Study struct {
 }
 
 // Load reads the files that the settings name, and makes a checked plan.
-func Load(ctx context.Context, host input.Host, s *Settings) (st *Study, err error) {
-	st = &Study{Settings: s}
+func Load(ctx context.Context, host input.Host, s *Settings) (*Study, error) {
 	for _, learner := range s.scripts {
 		learner.PrintTo(host.Say)
 	}
-	contents := map[string]*bytes.Buffer{}
-	err = st.read(ctx, host, contents)
+	st := &Study{Settings: s}
+	err := st.read(ctx, host)
 	if err == nil && s.isRecorded() {
-		err = st.record(host, contents)
+		err = st.record(host)
 	}
-	if err != nil {
-		return nil, s.Locate(err)
-	}
-	switch s.Command {
-	case Evolve:
+	switch {
+	case err != nil:
+	case s.Command == Evolve:
 		err = st.planEvolution()
-	case Score:
+	case s.Command == Score:
 		err = st.planScoring()
 	default:
 		err = st.planRuns(host)

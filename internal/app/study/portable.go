@@ -14,8 +14,8 @@ func (s *Settings) Portable(rename func(path string) string) (file []byte, argum
 	usual, flags := strings.SplitAfter(string(Run.Default().TOML()), "\n"), true
 	for line := range strings.Lines(string(s.TOML())) {
 		name, _, _ := strings.Cut(line, " = ")
-		_, isProvenance := setting.Find(s.Provenance.settings(), name)
-		if isProvenance && name != frequenciesKey || strings.HasSuffix(name, "_sha256") || line[0] == '#' {
+		_, isProvenance := setting.Find(s.provenance(), name)
+		if isProvenance && name != frequenciesKey || strings.HasSuffix(name, digestSuffix) || line[0] == '#' {
 			continue
 		}
 		given, _ := Parse("", []byte(line)) // the head of a table gives nothing

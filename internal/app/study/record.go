@@ -1,7 +1,6 @@
 package study
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -35,31 +34,29 @@ type Provenance struct {
 	// FrequenciesUnknown makes likelihood=generate mean uniform, as it did in format 1.
 	FrequenciesUnknown bool
 
-	format                                   int
-	seal, systemHash                         string
-	systemDigest, corpusDigest, trialsDigest string
+	format                     int
+	seal, systemHash           string
+	systemDigest, corpusDigest string
 }
 
 const (
 	formatKey       = "format_version"
-	versionKey      = "paramlearn_version"
 	sealKey         = "settings_hash"
 	systemHashKey   = "system_hash"
-	corpusDigestKey = "corpus_sha256"
-	trialsDigestKey = "trials_sha256"
+	digestSuffix    = "_sha256" // follows the name of a file's setting
+	corpusDigestKey = "corpus" + digestSuffix
 	frequenciesKey  = "frequencies_unknown"
 )
 
-func (p *Provenance) settings() []setting.Setting {
+func (s *Settings) provenance() []setting.Setting {
 	return []setting.Setting{
-		setting.Whole(formatKey, &p.format, 1, format, "").Optional(),
-		setting.Text(versionKey, &p.Version, ""),
-		setting.Text(sealKey, &p.seal, ""),
-		setting.Text(systemHashKey, &p.systemHash, ""),
-		setting.Text("system_sha256", &p.systemDigest, ""),
-		setting.Text(corpusDigestKey, &p.corpusDigest, ""),
-		setting.Text(trialsDigestKey, &p.trialsDigest, ""),
-		setting.Switch(frequenciesKey, &p.FrequenciesUnknown, "").Optional(),
+		setting.Whole(formatKey, &s.format, 1, format, "").Optional(),
+		setting.Text("paramlearn_version", &s.Version, ""),
+		setting.Text(sealKey, &s.seal, ""),
+		setting.Text(systemHashKey, &s.systemHash, ""),
+		setting.Text("system"+digestSuffix, &s.systemDigest, ""),
+		setting.Text(s.Corpus.Setting()+digestSuffix, &s.corpusDigest, ""),
+		setting.Switch(frequenciesKey, &s.FrequenciesUnknown, "").Optional(),
 	}
 }
 
@@ -71,45 +68,62 @@ func (p Provenance) Format1() bool { return p.format == 1 }
 
 // record notes what a results folder will keep. If the settings were themselves
 // read from a record, it fails when an input has changed since.
-func (st *Study) record(host input.Host, contents map[string]*bytes.Buffer) error {
-	s, r := st.Settings, *st.Settings
-	r.Provenance = Provenance{format: format, Version: version.Version, systemHash: st.System.Hash()}
-	r.FrequenciesUnknown = s.FrequenciesUnknown && st.System.Weighted()
-	r.stages = slices.Clone(r.stages)
-	st.Record, st.Inputs = &r, outdir.Files{}
-	keep := func(folder, name string, write func(io.Writer) error, path, digest *string, recorded string) error {
-		hash := sha256.New()
-		if err := write(hash); err != nil {
-			return err
-		}
-		*digest = hex.EncodeToString(hash.Sum(nil))
-		if recorded != "" && recorded != *digest {
-			return setting.Errorf(digestKey(folder), "shows that %s has changed since the experiment was recorded; "+
-				"restore it, or delete this line to use it as it is", *path)
-		}
-		*path = folder + "/" + strings.ToValidUTF8(name, "_")
-		st.Inputs[*path] = write
-		return nil
+func (st *Study) record(host input.Host) error {
+	r := *st.Settings
+	if r.Version != "" && r.Version != version.Version {
+		host.Sayf("This experiment was recorded by paramlearn %s, and this is %s; "+
+			"results may differ, as its changelog says.", r.Version, version.Version)
 	}
-	err := keep("system", st.Source.FileName(), func(out io.Writer) error {
-		_, err := st.Source.WriteTo(out)
-		return err
-	}, &r.System.Path, &r.systemDigest, s.systemDigest)
-	for i, file := range r.dataFiles() {
-		if name := filepath.Base(*file.path); err == nil && *file.path != "" {
-			name = cmp.Or(map[string]string{"-": "stdin"}[name], name)
-			write := outdir.Bytes(contents[*file.path].Bytes())
-			err = file.blame(keep(file.folder, name, write, file.path, file.digest, *s.dataFiles()[i].digest))
+	r.format, r.Version, r.systemHash = format, version.Version, st.System.Hash()
+	r.FrequenciesUnknown, r.stages = r.FrequenciesUnknown && st.System.Weighted(), slices.Clone(r.stages)
+	st.Record, st.Inputs = &r, outdir.Files{}
+	for _, file := range r.inputFiles() {
+		if err := st.keep(file); err != nil {
+			return err
 		}
 	}
 	st.recordScripts()
 	r.seal = sealOf(r.Identity())
-	if s.Version != "" && s.Version != version.Version {
-		host.Sayf("This experiment was recorded by paramlearn %s, and this is %s; "+
-			"results may differ, as its changelog says.",
-			s.Version, version.Version)
+	return nil
+}
+
+// keep adds one of the record's files to the inputs, and gives it its digest and its path in a folder.
+func (st *Study) keep(file inputFile) error {
+	name, write := st.Source.FileName(), func(out io.Writer) error {
+		_, err := st.Source.WriteTo(out)
+		return err
 	}
-	return err
+	switch {
+	case *file.path == "":
+		*file.digest = ""
+		return nil
+	case file.folder != "system":
+		name, write = filepath.Base(*file.path), outdir.Bytes(st.Contents[*file.path].Bytes())
+		name = cmp.Or(map[string]string{"-": "stdin"}[name], name)
+	}
+	hash := sha256.New()
+	if err := write(hash); err != nil {
+		return err
+	}
+	digest := hex.EncodeToString(hash.Sum(nil))
+	if *file.digest != "" && *file.digest != digest {
+		return file.errChanged()
+	}
+	*file.path, *file.digest = file.folder+"/"+strings.ToValidUTF8(name, "_"), digest
+	st.Inputs[*file.path] = write
+	return nil
+}
+
+// InputsAs returns the study's inputs, under the names that an earlier record of the same experiment gives them.
+func (st *Study) InputsAs(held *Settings) outdir.Files {
+	files := maps.Clone(st.Inputs)
+	for i, ours := range st.Record.inputFiles() {
+		delete(files, *ours.path)
+		if theirs := *held.inputFiles()[i].path; st.Inputs[*ours.path] != nil && filepath.IsLocal(theirs) {
+			files[theirs] = st.Inputs[*ours.path]
+		}
+	}
+	return files
 }
 
 func sealOf(identity map[string]string) string {
@@ -157,12 +171,11 @@ func (st *Study) Differences(held *Settings, finished bool) (differences []strin
 	}
 	here, there := r.Identity(), other.Identity()
 	paths := map[string][2]string{
-		"system_sha256": {r.System.Path, held.System.Path}, corpusDigestKey: {r.Corpus.Path, held.Corpus.Path},
-		trialsDigestKey: {r.Trials.Path, held.Trials.Path},
+		"system": {r.System.Path, held.System.Path}, r.Corpus.Setting(): {r.Corpus.Path, held.Corpus.Path},
 	}
 	for _, name := range setting.Names(r.recorded()) {
-		files, isDigest := paths[name]
-		switch input := strings.TrimSuffix(name, "_sha256"); {
+		input, isDigest := strings.CutSuffix(name, digestSuffix)
+		switch files := paths[input]; {
 		case here[name] == there[name]:
 		case name == "learner" && changedScript(r, held) != "":
 			differences = append(differences, changedScript(r, held))

@@ -21,17 +21,8 @@ import (
 // ScriptFolder is where a results folder keeps the learners' scripts.
 const ScriptFolder = "learners/"
 
-// resolve makes a path that was given at a place usable from the working directory.
-func (p place) resolve(path string) string {
-	if filepath.IsAbs(path) || slices.Contains(script.Shipped(), path) {
-		return path
-	}
-	dir, _ := filepath.Split(p.file)
-	return dir + filepath.FromSlash(path)
-}
-
 func (p place) hasFile(path string) bool {
-	_, err := disk.Stat(p.resolve(path))
+	_, err := disk.Stat(p.resolve(path, script.Shipped()...))
 	return err == nil
 }
 
@@ -50,7 +41,7 @@ func (t table) text(key string) string {
 // scriptPath is where to read the table's script, or "" if it has none.
 func (t table) scriptPath() string {
 	if name := learn.ScriptName(t.name); name != "" {
-		return t.resolve(cmp.Or(t.text(script.FileKey), name))
+		return t.resolve(cmp.Or(t.text(script.FileKey), name), script.Shipped()...)
 	}
 	return ""
 }

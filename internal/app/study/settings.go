@@ -25,8 +25,7 @@ type Settings struct {
 	Provenance
 	Command Command
 	System  input.System
-	Corpus  input.Corpus
-	Trials  input.Trials
+	Corpus  input.Corpus // or, for Score, the trials
 	Targets []string
 	Runs    int
 	Trace   bool
@@ -58,7 +57,7 @@ func (s *Settings) OfResults() []setting.Setting {
 	case Evolve:
 		before = append(before, runs("`N` independent histories of each learner"))
 	case Score:
-		before = append(s.Trials.Settings(), runs("`N` runs for each participant, of a learner that draws at random"))
+		before = append(s.Corpus.Settings(), runs("`N` runs for each participant, of a learner that draws at random"))
 	default:
 		before = append(s.Corpus.Settings(),
 			setting.List("target", &s.Targets,
@@ -99,7 +98,7 @@ func (s *Settings) OfCommand() []setting.Setting {
 }
 
 func (s *Settings) recorded() []setting.Setting {
-	recorded := slices.Concat(s.Provenance.settings(), []setting.Setting{
+	recorded := slices.Concat(s.provenance(), []setting.Setting{
 		setting.Word(commandKey, &s.Command, Commands, ""), setting.Path("system", &s.System.Path, ""),
 	}, s.OfResults())
 	if s.Command != Score {
@@ -153,14 +152,11 @@ func (s *Settings) parse() error {
 		e := s.given[name]
 		d, known := setting.Find(declared, name)
 		_, sweeps := setting.Find(s.Command.sweepable(&s.first), name)
-		switch {
-		case !known:
+		if !known {
 			return e.locate(s.unknown(name))
-		case sweeps || e.tables != nil:
-		case e.isList && d.Kind != setting.IsList:
-			return setting.Errorf(name, "cannot be swept; give one value, and make an experiment for each")
-		default:
-			if err := d.Give(strings.Join(e.texts, ",")); err != nil {
+		}
+		if !sweeps && e.tables == nil {
+			if err := e.giveTo(d); err != nil {
 				return err
 			}
 		}

@@ -257,11 +257,11 @@ func FuzzRecord(f *testing.F) {
 			return
 		}
 		st := &Study{Settings: s, Loaded: input.Loaded{System: sys, Source: source}}
-		contents := map[string]*bytes.Buffer{}
-		for _, file := range s.dataFiles() {
-			contents[*file.path] = new(bytes.Buffer)
+		st.Contents = map[string]*bytes.Buffer{}
+		for _, file := range s.inputFiles() {
+			st.Contents[*file.path] = new(bytes.Buffer)
 		}
-		if st.record(input.Host{Say: func(string) {}}, contents) != nil {
+		if st.record(input.Host{Say: func(string) {}}) != nil {
 			return
 		}
 		record := string(st.Record.TOML())

@@ -62,10 +62,8 @@ func (s *Settings) stageOption(index int, o option) (err error) {
 	case !slices.Contains(names, o.name) && (file == nil || s.Command != Run):
 		return fmt.Errorf("it cannot set %s, but only %s; other settings go above the first table", o.name,
 			prose.Or(names))
-	case file != nil && o.isList:
-		return setting.Errorf(o.name, "cannot be swept; give one value, and make an experiment for each")
 	case file != nil:
-		return setting.Path(o.name, file, "").Give(o.texts[0])
+		return o.giveTo(setting.Path(o.name, file, ""))
 	}
 	o.texts, err = s.sweep(fmt.Sprintf("stage%d_%s", index+1, o.name), o.entry, func(v *variant) setting.Setting {
 		return setting.Pick(v.Stages[index].Settings(), o.name)[0]

@@ -56,11 +56,14 @@ func (a *Analyze) Settings() []setting.Setting {
 
 // Do surveys the system.
 func (a *Analyze) Do(ctx context.Context, host input.Host) (Result, error) {
-	loaded, err := a.Corpus.LoadWith(ctx, host, a.System)
+	if err := a.Corpus.Check(a.System); err != nil {
+		return nil, err
+	}
+	loaded, err := a.System.LoadBeside(ctx, host, false, a.Corpus)
 	if err != nil {
 		return nil, err
 	}
-	options := analysis.Options{Corpus: loaded.Corpus, Progress: host.Progress("Analyzing")}
+	options := analysis.Options{Corpus: loaded.Corpora[a.Corpus.Path], Progress: host.Progress("Analyzing")}
 	if options.Targets, err = a.Targets.of(loaded.System); err != nil {
 		return nil, err
 	}

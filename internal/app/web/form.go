@@ -34,7 +34,7 @@ func (f fold) Invalid() bool { return slices.ContainsFunc(f, func(f field) bool 
 func (f form) Folded() fold { return slices.Concat(f.More, f.Reading) }
 
 var readingSettings = slices.Concat(new(input.System).Settings(), new(input.Corpus).Settings(),
-	new(input.Trials).Settings(), new(fitting.Files).Settings())
+	(&input.Corpus{IsTrials: true}).Settings(), new(fitting.Files).Settings())
 
 // A field is a setting as a form shows it.
 type field struct {

@@ -32,7 +32,7 @@ func Document(st *study.Study, fits []experiment.Fit) (d document.Document, caut
 func (r *ranking) lead() string {
 	t, s := r.Trials, r.Settings
 	done := fmt.Sprintf("%s of %s, from %s", prose.Counted(r.responses, "response"),
-		prose.Counted(len(t.Participants), "participant"), filepath.Base(input.Name(s.Trials.Path)))
+		prose.Counted(len(t.Participants), "participant"), filepath.Base(input.Name(s.Corpus.Path)))
 	settings := fmt.Sprintf("lapse %s, runs %d, seed %s", setup.Values(s, "lapse"), s.Runs, setup.Values(s, "seed"))
 	lines := []string{setup.Lead(r.Study, done, []string{settings})}
 	add := func(count int, format, thing string) {
