@@ -28,11 +28,10 @@ func absorb(ctx context.Context, moves [][]move, mostTogether int, goal func(int
 		return nil, errTangled
 	}
 	ends := make([]ending, len(moves))
-	c := component{moves: moves, row: slices.Repeat([]int{outside}, len(moves))}
 	for _, states := range all {
 		if goal(states[0]) {
 			ends[states[0]].success = 1
-		} else if err := c.solve(ctx, states, ends); err != nil {
+		} else if err := solve(ctx, moves, states, ends); err != nil {
 			return nil, err
 		}
 	}
@@ -70,39 +69,25 @@ func components(moves [][]move) (all [][]int) {
 	return all
 }
 
-// outside is the row of a state that is not in the component at hand.
-const outside = -1
-
 // A component holds the equations of a set of states that lead to one another.
 type component struct {
-	moves [][]move
-	row   []int // by state
-
 	size   int
 	matrix []float64 // the chances of moves within it, and then their LU factors
 	leak   []float64 // the chance of leaving it
 	pivot  []float64
 }
 
-// solve fills in the endings of some states, given those of all that they lead to.
-func (c *component) solve(ctx context.Context, states []int, ends []ending) error {
+// solve fills in the endings of such a set, given those of all the states that it leads to.
+func solve(ctx context.Context, moves [][]move, states []int, ends []ending) error {
 	n := len(states)
 	slices.Sort(states)
-	for i, state := range states {
-		c.row[state] = i
-	}
-	defer func() {
-		for _, state := range states {
-			c.row[state] = outside
-		}
-	}()
-	c.size, c.matrix = n, make([]float64, n*n+5*n)
-	vector := func(i int) []float64 { return c.matrix[n*n+i*n:][:n] }
-	c.leak, c.pivot = vector(0), vector(1)
+	numbers := make([]float64, 5*n+n*n) // in one piece, since most sets are tiny
+	vector := func(i int) []float64 { return numbers[i*n:][:n] }
+	c := component{size: n, matrix: numbers[5*n:], leak: vector(0), pivot: vector(1)}
 	success, failure, time := vector(2), vector(3), vector(4)
 	for i, state := range states {
-		for _, m := range c.moves[state] {
-			if j := c.row[m.to]; j != outside {
+		for _, m := range moves[state] {
+			if j, within := slices.BinarySearch(states, m.to); within {
 				c.matrix[i*n+j] = m.chance
 				continue
 			}

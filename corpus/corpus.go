@@ -78,11 +78,11 @@ func (c *Corpus) Tokens() (matched, unmatched float64) {
 // Read reads a table, which messages call name. Repeated rows add up. It is an
 // error if a row fits several data, or if no row fits any.
 func Read(name string, in io.Reader, sys *system.System, options Options) (*Corpus, error) {
-	table, err := options.reading().NewReader(name, in)
+	table, err := options.open(name, in)
 	if err != nil {
 		return nil, err
 	}
-	columns, err := findLayout(table, options)
+	columns, err := options.findLayout(table)
 	if err != nil {
 		return nil, err
 	}
@@ -91,32 +91,28 @@ func Read(name string, in io.Reader, sys *system.System, options Options) (*Corp
 	}
 	c, index := &Corpus{}, lookup.New(sys)
 	counts := map[system.Datum]float64{}
-	for table.Next() {
-		row, err := columns.read(table.Row())
-		if err != nil {
-			return nil, err
+	err = table.Each(func(cells *tabular.Row) error {
+		row, err := columns.read(cells)
+		if err != nil || row.Count == 0 {
+			return err
 		}
-		switch fits := index.Find(row.Input, row.Output); {
-		case row.Count == 0:
-		case len(fits) == 0:
-			row.Input, row.Output = strings.Clone(row.Input), strings.Clone(row.Output)
-			c.Unmatched = append(c.Unmatched, row)
-		case len(fits) == 1:
-			counts[fits[0]] += row.Count
-			if options.InOrder {
-				if err := c.transcribe(fits[0], row.Count); err != nil {
-					return nil, remedy.By("order", "sample", table.Row().Errorf(columns.count, "%w", err))
-				}
-			}
-		default:
-			return nil, ambiguous(table.Row(), row.Input, row.Output, sys, fits)
+		d, err := match(cells, row, index, &c.Unmatched)
+		if d == NoDatum {
+			return err
 		}
-	}
-	if err := table.Err(); err != nil {
+		counts[d] += row.Count
+		if options.InOrder {
+			return c.transcribe(d, row.Count, cells, columns.count)
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if len(counts) == 0 {
-		return nil, c.nothingMatched(name, sys, index)
+	case len(counts) == 0 && c.Unmatched == nil:
+		return nil, fmt.Errorf("%s: the corpus is empty; it needs a row with an output and a count above 0", name)
+	case len(counts) == 0:
+		return nil, notGenerated(name, "rows", c.Unmatched[0], index)
 	}
 	if err := columns.checkUnread(name, sys.Parameters()); err != nil {
 		return nil, err
@@ -127,25 +123,39 @@ func Read(name string, in io.Reader, sys *system.System, options Options) (*Corp
 	return c, findNearest(types, index)
 }
 
-func (c *Corpus) transcribe(d system.Datum, count float64) error {
+func (o Options) open(name string, in io.Reader) (*tabular.Reader, error) {
+	return tabular.Options{Sheet: o.Sheet, Encoding: o.Encoding}.NewReader(name, in)
+}
+
+// match returns the datum of a row, or else NoDatum, and adds the row to those unmatched if none fits it.
+func match(at *tabular.Row, row Row, index *lookup.Index, unmatched *[]Row) (system.Datum, error) {
+	switch fits := index.Find(row.Input, row.Output); len(fits) {
+	case 1:
+		return fits[0], nil
+	case 0:
+		row.Input, row.Output = strings.Clone(row.Input), strings.Clone(row.Output)
+		*unmatched = append(*unmatched, row)
+		return NoDatum, nil
+	default:
+		return NoDatum, remedy.By("inputs", "hidden", at.Errorf(absent,
+			`%s fits %d data (%s); say which in a column "input", or hide the inputs`,
+			lookup.Quote(row.Input, row.Output), len(fits), lookup.List(index.System, fits)))
+	}
+}
+
+func (c *Corpus) transcribe(d system.Datum, count float64, at *tabular.Row, column int) error {
 	switch {
 	case count != math.Trunc(count):
-		return fmt.Errorf("a row cannot be heard %g times in its place; use whole counts, or draw the data by them",
-			count)
+		return remedy.By("order", "sample", at.Errorf(column,
+			"a row cannot be heard %g times in its place; use whole counts, or draw the data by them", count))
 	case float64(len(c.Transcript))+count > MaxTranscript:
-		return fmt.Errorf("the transcript passes its limit of %s data; draw them by their counts",
-			prose.Count(MaxTranscript))
+		return remedy.By("order", "sample", at.Errorf(column,
+			"the transcript passes its limit of %s data; draw them by their counts", prose.Count(MaxTranscript)))
 	}
 	for range int(count) {
 		c.Transcript = append(c.Transcript, d)
 	}
 	return nil
-}
-
-func ambiguous(at *tabular.Row, input, output string, sys *system.System, fits []system.Datum) error {
-	return remedy.By("inputs", "hidden", at.Errorf(absent,
-		`%s fits %d data (%s); say which in a column "input", or hide the inputs`,
-		lookup.Quote(input, output), len(fits), lookup.List(sys, fits)))
 }
 
 // Pool returns the corpora as one, with no transcript.
@@ -169,17 +179,10 @@ func (c *Corpus) setCounts(counts map[system.Datum]float64) {
 	}
 }
 
-func (c *Corpus) nothingMatched(name string, sys *system.System, index *lookup.Index) error {
-	if len(c.Unmatched) == 0 {
-		return fmt.Errorf("%s: the corpus is empty; it needs a row with an output and a count above 0", name)
-	}
-	return notGenerated(name, "rows", c.Unmatched[0], sys, index)
-}
-
-func notGenerated(name, things string, row Row, sys *system.System, index *lookup.Index) error {
+func notGenerated(name, things string, row Row, index *lookup.Index) error {
+	nearest := lookup.List(index.System, index.Nearest(row.Input, row.Output, 1))
 	return fmt.Errorf("%s: the system generates none of the %s: line %d has %s, and the nearest datum is %s; "+
-		"write them as the system's table does", name, things,
-		row.Line, lookup.Quote(row.Input, row.Output), lookup.List(sys, index.Nearest(row.Input, row.Output, 1)))
+		"write them as the system's table does", name, things, row.Line, lookup.Quote(row.Input, row.Output), nearest)
 }
 
 // byType groups the rows that are the same once tidy.

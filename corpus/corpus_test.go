@@ -88,7 +88,7 @@ var tables = []struct {
 	{name: "no output named", text: "S O V\n", columns: "text", fault: `no column is named "output"`},
 	{name: "misspelt counts", text: "output,freq\nS O V,3\n", count: "frq", fault: `did you mean "freq"?`},
 	{name: "two outputs", text: "output,output\nS,O V\n", fault: "line 1, column 2"},
-	{name: "two counts", text: "output,count,Count\nS O V,1,2\n", fault: "columns 2 and 3"},
+	{name: "two counts", text: "output,count,Count\nS O V,1,2\n", fault: `column 3: "Count" already names column 2`},
 	{name: "negative count", text: "output,count\nS O V,-1\n", fault: "line 2, column 2: the count is -1"},
 	{name: "missing count", text: "output,count\nS O V,NA\n", fault: "line 2, column 2"},
 	{name: "short row", text: "output,count\nS O V,1\nO V S\n", fault: "line 3"},

@@ -28,20 +28,19 @@ var (
 )
 
 // countName is the name of the column of counts, or "" if none is known.
-func countName(names []string, given string) string {
+func countName(header *tabular.Row, given string) string {
 	if given == NoCount {
 		return ""
 	}
 	if given != "" && given != FirstCount {
 		return given
 	}
-	header := tabular.Row{Cells: names}
 	for _, usual := range [][]string{{"count"}, {"counts", "frequency", "freq"}} {
 		if column := header.Index(usual...); column != absent {
-			return names[column]
+			return header.Cells[column]
 		}
 	}
-	plain := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !meansCounts.MatchString(name) })
+	plain := slices.DeleteFunc(slices.Clone(header.Cells), func(s string) bool { return !meansCounts.MatchString(s) })
 	if given == "" && len(plain) == 1 {
 		return plain[0]
 	}

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -46,7 +47,7 @@ const NoDatum system.Datum = -1
 // ReadTrials reads a table with the columns participant, phase (train or test), input and output, which messages
 // call name. Participants' rows may be interleaved. Of the options it takes the sheet and the encoding.
 func ReadTrials(name string, in io.Reader, sys *system.System, options Options) (*Trials, error) {
-	table, err := options.reading().NewReader(name, in)
+	table, err := options.open(name, in)
 	if err != nil {
 		return nil, err
 	}
@@ -54,12 +55,7 @@ func ReadTrials(name string, in io.Reader, sys *system.System, options Options) 
 	if err := r.findColumns(table); err != nil {
 		return nil, err
 	}
-	for table.Next() {
-		if err := r.read(table.Row()); err != nil {
-			return nil, err
-		}
-	}
-	if err := table.Err(); err != nil {
+	if err := table.Each(r.read); err != nil {
 		return nil, err
 	}
 	if err := r.finish(name); err != nil {
@@ -92,19 +88,14 @@ func (r *trialReader) findColumns(table *tabular.Reader) (err error) {
 		return err
 	}
 	for i, name := range names {
-		*columns[i] = r.header.Index(name)
-		later := tabular.Row{Cells: r.header.Cells[*columns[i]+1:]}
-		switch {
-		case *columns[i] == absent && name != "input":
+		if *columns[i] = r.header.Index(name); *columns[i] == absent && name != "input" {
 			return r.header.Errorf(absent, "no column is named %q; trials need %s", name, needed)
-		case later.Index(name) != absent:
-			return r.header.Errorf(*columns[i], "two columns are named %q; rename one", name)
 		}
 	}
 	if r.system.InputsHidden() {
 		r.input = absent
 	}
-	return nil
+	return r.header.CheckDistinct(names...)
 }
 
 // isMissing knows how R, pandas and spreadsheets write that there is no value.
@@ -125,7 +116,7 @@ func (r *trialReader) read(row *tabular.Row) error {
 	if err != nil {
 		return row.Errorf(r.phase, "%w", err)
 	}
-	place, trial := r.placeOf(name), Trial{Datum: NoDatum}
+	place, trial := r.placeOf(name), Trial{}
 	if isTest {
 		r.tests[place]++
 		trial.Test = r.tests[place]
@@ -133,27 +124,19 @@ func (r *trialReader) read(row *tabular.Row) error {
 	if r.input != absent && input == "" && isTest && !isMissing(output) && len(r.system.Inputs()) > 1 {
 		return row.Errorf(r.input, "the input is blank; say what the participant was asked to express")
 	}
-	switch fits := r.index.Find(input, output); {
-	case len(fits) == 1:
-		trial.Datum, trial.Input = fits[0], r.system.InputIndex(fits[0])
-	case len(fits) > 1:
-		return ambiguous(row, input, output, r.system, fits)
-	case isMissing(output):
+	if isMissing(output) && len(r.index.Find(input, output)) == 0 {
 		r.Missing++
 		return nil
-	default:
-		if err := r.header.CheckText(row, r.output); err != nil {
+	}
+	trial.Datum, err = match(row, Row{Line: row.Line, Input: input, Output: output, Count: 1}, r.index, &r.Unmatched)
+	if trial.Datum == NoDatum {
+		if err := cmp.Or(err, r.header.CheckText(row, r.output)); err != nil || !isTest {
 			return err
 		}
-		r.Unmatched = append(r.Unmatched,
-			Row{Line: row.Line, Input: strings.Clone(input), Output: strings.Clone(output), Count: 1})
-		if !isTest {
-			return nil
-		}
 		r.Impossible++
-		if trial.Input, err = r.inputOf(input); err != nil {
-			return row.Errorf(r.input, "%w", err)
-		}
+	}
+	if trial.Input, err = r.inputOf(trial.Datum, input); err != nil {
+		return row.Errorf(r.input, "%w", err)
 	}
 	if isTest {
 		r.responses++
@@ -182,8 +165,11 @@ func (r *trialReader) placeOf(name string) int {
 	return place
 }
 
-// inputOf finds the input of a response that does not show it, since a lapse is among that input's outputs.
-func (r *trialReader) inputOf(label string) (int, error) {
+// inputOf finds the input even of a response that is no datum, since a lapse is among that input's outputs.
+func (r *trialReader) inputOf(d system.Datum, label string) (int, error) {
+	if d != NoDatum {
+		return r.system.InputIndex(d), nil
+	}
 	inputs := r.system.Inputs()
 	input, known := r.index.Input(label)
 	switch {
@@ -201,9 +187,8 @@ func (r *trialReader) inputOf(label string) (int, error) {
 
 func (r *trialReader) finish(name string) error {
 	if r.responses == r.Impossible {
-		if len(r.Unmatched) > 0 && r.Impossible > 0 {
-			row := r.Unmatched[len(r.Unmatched)-1]
-			return notGenerated(name, "responses", row, r.system, r.index)
+		if r.Impossible > 0 {
+			return notGenerated(name, "responses", r.Unmatched[len(r.Unmatched)-1], r.index)
 		}
 		return fmt.Errorf("%s has no responses; it needs rows whose phase is test, with an output", name)
 	}

@@ -45,7 +45,7 @@ func TestTrials(t *testing.T) {
 		"participant,phase,output\na,test,-wa\n":   "a: 1 -wa; silent [], missing 0",
 		"participant,phase,output\na,test,S V O\n": "fits 2 data",
 		"subject,phase,input,output\n":             `line 1: no column is named "participant"`,
-		header[:len(header)-1] + ",phase\n":        `two columns are named "phase"`,
+		header[:len(header)-1] + ",phase\n":        `"phase" already names column 2`,
 		header + "a,practice,plain,a b\n":          `the phase is "practice"`,
 		header + ",test,plain,a b\n":               "the participant is blank",
 		header + "a,test,,a b\n":                   "the input is blank",

@@ -55,11 +55,9 @@ func (e *Evolution) Tabulate(generations, populations io.Writer, feed func(emit 
 	means, shares := Generations.to(generations, layout), Populations.to(populations, layout)
 	err := feed(func(g *Generation) error {
 		key := e.Key(g.History)
-		means.row = GenerationRow{key, g.Run, g.Number, g.Prior}
-		means.write()
+		means.write(GenerationRow{key, g.Run, g.Number, g.Prior})
 		for _, h := range g.Grammars {
-			shares.row = PopulationRow{key, g.Run, g.Number, e.System.Label(h.Grammar), h.Probability}
-			shares.write()
+			shares.write(PopulationRow{key, g.Run, g.Number, e.System.Label(h.Grammar), h.Probability})
 		}
 		return cmp.Or(means.Err(), shares.Err())
 	})

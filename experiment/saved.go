@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +35,7 @@ func Open(ctx context.Context, dir string, isSwept func(column string) bool) (*S
 	s := &Saved{Dir: dir, series: map[string]int{}}
 	var headers [3]tabular.Header
 	for i, file := range []string{Summaries.File, Runs.File, Curves.File} {
-		r, err := s.open(file)
+		r, err := s.open(file, learnerColumn)
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s has no %s; give the folder of an experiment that is finished", dir, file)
 		} else if err != nil {
@@ -46,7 +45,7 @@ func Open(ctx context.Context, dir string, isSwept func(column string) bool) (*S
 		headers[i] = r.header
 	}
 	s.findLayout(headers[0], headers[1], headers[2], isSwept)
-	if err := s.readWords(); err != nil {
+	if err := s.readWords(ctx); err != nil {
 		return nil, err
 	}
 
@@ -127,30 +126,32 @@ func (t Table[R]) Skimming(inFull func(*R) bool) Table[R] {
 }
 
 func (t Table[R]) read(ctx context.Context, s *Saved, visit func(*reader, *R) error) error {
-	r, err := s.open(t.File)
+	names := t.header(&s.Layout)
+	r, err := s.open(t.File, names[0])
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	r.columns, r.naming = r.find(t.header(&s.Layout)), r.find(append([]string{learnerColumn}, s.Swept...))
+	r.columns, r.naming = r.find(names), r.find(append([]string{names[0]}, s.Swept...))
+	if r.err != nil {
+		return r.err
+	}
 	row := new(R)
 	r.skims = func() bool { return t.inFull != nil && !t.inFull(row) }
-	for r.err == nil && r.Next() {
-		r.next, r.err = 0, r.header.Check(r.Row())
+	return r.Each(func(cells *tabular.Row) error {
+		r.next, r.err = 0, r.header.Check(cells)
 		t.columns(&s.Layout, r, row)
-		if r.Row().Line%4096 == 0 {
+		if cells.Line%4096 == 0 {
 			r.fail(ctx.Err())
 		}
 		if r.err != nil {
-			break
+			return r.err
 		}
-		if err := visit(r, row); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return r.Row().Errorf(-1, "%w", err)
+		if err := visit(r, row); err != nil {
+			return cells.Errorf(-1, "%w", err)
 		}
-	}
-	return cmp.Or(r.err, r.Err())
+		return nil
+	})
 }
 
 // A reader fills in the cells of its current row, and keeps the first fault.
@@ -170,27 +171,20 @@ func skims(c cells) bool {
 	return reading && r.skims()
 }
 
-func (s *Saved) open(file string) (*reader, error) {
-	return openTable(filepath.Join(s.Dir, file), learnerColumn)
-}
-
-// openTable takes for the header the first row with a certain column.
-func openTable(path, column string) (*reader, error) {
-	opened, err := disk.Open(path)
+// open takes for the header the first row with a certain column.
+func (s *Saved) open(file, column string) (*reader, error) {
+	opened, err := disk.Open(filepath.Join(s.Dir, file))
 	if err != nil {
 		return nil, err
 	}
-	in, err := tabular.Options{}.NewReader(path, opened)
+	r := &reader{Closer: opened}
+	if r.Reader, err = (tabular.Options{}).NewReader(filepath.Join(s.Dir, file), opened); err == nil {
+		r.header, err = r.FindHeader(fmt.Sprintf("a column %q", column), tabular.Naming([]string{column}))
+	}
 	if err != nil {
 		return nil, errors.Join(err, opened.Close())
 	}
-	header, err := in.FindHeader(fmt.Sprintf("a column %q", column), func(row *tabular.Row) bool {
-		return row.Index(column) >= 0
-	})
-	if err != nil {
-		return nil, errors.Join(err, opened.Close())
-	}
-	return &reader{Reader: in, Closer: opened, header: header}, nil
+	return r, nil
 }
 
 func (r *reader) fail(err error) {

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/disk"
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/tabular"
+	"github.com/paramlearn/paramlearn/system"
 )
 
 // Save carries out a plan and streams its tables into a folder that is new or
@@ -37,14 +39,17 @@ type Feed func(emit func(*Batch) error) error
 // Tabulate streams the plan's tables to the files that create makes.
 func (p *Plan) Tabulate(create func(file string) io.Writer, feed Feed) (*Summary, error) {
 	layout, summary := p.Layout(), NewSummary(p)
-	t := tables{plan: p, runs: Runs.to(create(Runs.File), layout), curves: Curves.to(create(Curves.File), layout)}
-	t.trace = Traces.to(io.Discard, layout)
-	if p.Trace {
-		t.trace = Traces.to(create(Traces.File), layout)
+	createIf := func(wanted bool, file string) io.Writer {
+		if wanted {
+			return create(file)
+		}
+		return io.Discard
 	}
-	t.mistakes = newMistakeWriter(io.Discard, p.System)
-	if len(p.Targets) > 0 {
-		t.mistakes = newMistakeWriter(create(MistakesFile), p.System)
+	t := tables{
+		plan: p, runs: Runs.to(create(Runs.File), layout), curves: Curves.to(create(Curves.File), layout),
+		trace:    Traces.to(createIf(p.Trace, Traces.File), layout),
+		mistakes: mistakeTable.to(createIf(len(p.Targets) > 0, MistakesFile), layout),
+		made:     map[[2]system.Grammar]bool{},
 	}
 	err := feed(func(b *Batch) error {
 		summary.Add(b)
@@ -54,14 +59,11 @@ func (p *Plan) Tabulate(create func(file string) io.Writer, feed Feed) (*Summary
 	if err := cmp.Or(err, t.runs.Flush(), t.curves.Flush(), t.trace.Flush(), t.mistakes.Flush()); err != nil {
 		return nil, err
 	}
-	if len(p.Learners) > 1 {
-		err = Comparisons.to(create(Comparisons.File), layout).writeAll(summary.Comparisons())
-	}
-	if len(p.System.Names()) > 0 {
-		err = cmp.Or(err, writeNames(create(NamesFile), p.System))
-	}
-	err = cmp.Or(err, layout.Key.WriteCSV(create(ParametersFile)))
-	return summary, cmp.Or(err, summary.WriteCSV(create(Summaries.File)))
+	return summary, cmp.Or(
+		Comparisons.to(createIf(len(p.Learners) > 1, Comparisons.File), layout).writeAll(summary.Comparisons()),
+		nameTable.to(createIf(len(p.System.Names()) > 0, NamesFile), layout).writeAll(nameRows(p.System)),
+		layout.Key.WriteCSV(create(ParametersFile)),
+		summary.WriteCSV(create(Summaries.File)))
 }
 
 type tables struct {
@@ -71,38 +73,38 @@ type tables struct {
 	trace  *writer[TraceRow]
 	joiner curveJoiner
 
-	mistakes *mistakeWriter
+	mistakes *writer[[]string]
+	made     map[[2]system.Grammar]bool // by target and learned grammar
 }
 
 func (t *tables) add(b *Batch) {
-	p, run := t.plan, &t.runs.row
+	p, run := t.plan, RunRow{}
 	keys := make([]Key, len(p.Learners))
 	for learner := range keys {
 		keys[learner] = p.key(b.Condition, learner)
 	}
 	if len(p.Targets) > 0 {
-		run.Target, run.TargetValues = p.System.Label(p.Targets[b.Target]), nil
-		for i := range p.System.Parameters() {
-			run.TargetValues = append(run.TargetValues, fmt.Sprint(p.System.Value(p.Targets[b.Target], i)))
-		}
+		run.Target = p.System.Label(p.Targets[b.Target])
+		run.TargetValues = strings.Split(run.Target, "")[1:] // a label is g and a digit for each
 	}
 	for _, r := range b.Results {
 		run.Key, run.Result = keys[r.Learner], r
 		run.Algorithm, run.Learned = p.Learners[r.Learner].Algorithm.Name(), p.System.Label(r.Learned)
 		if run.Target != "" {
 			run.Outcome = r.Outcome.String()
-			t.mistakes.add(p.Targets[b.Target], &r)
+			if mistake := [2]system.Grammar{p.Targets[b.Target], r.Learned}; !r.Correct() && !t.made[mistake] {
+				t.made[mistake] = true
+				t.mistakes.write(mistakeRow(p.System, mistake[0], mistake[1]))
+			}
 		}
-		t.runs.write()
+		t.runs.write(run)
 		for _, snapshot := range r.Trace {
-			t.trace.row = TraceRow{run.Key, run.Target, r.Run, snapshot}
-			t.trace.write()
+			t.trace.write(TraceRow{run.Key, run.Target, r.Run, snapshot})
 		}
 	}
 	for _, curve := range t.joiner.add(b, p.Runs) {
 		for i := range curve.Updates {
-			t.curves.row = CurveRow{keys[curve.Learner], run.Target, curve.At(i)}
-			t.curves.write()
+			t.curves.write(CurveRow{keys[curve.Learner], run.Target, curve.At(i)})
 		}
 	}
 }
@@ -112,7 +114,7 @@ type writer[R any] struct {
 	csvCells
 	Table[R]
 	layout *Layout
-	row    R // the next to write
+	row    R // kept here, or each would be allocated
 }
 
 func (t Table[R]) to(out io.Writer, l *Layout) *writer[R] {
@@ -121,14 +123,15 @@ func (t Table[R]) to(out io.Writer, l *Layout) *writer[R] {
 	return w
 }
 
-func (w *writer[R]) write() {
+func (w *writer[R]) write(row R) {
+	w.row = row
 	w.columns(w.layout, w.csvCells, &w.row)
 	w.EndRow()
 }
 
 func (w *writer[R]) writeAll(rows []R) error {
-	for _, w.row = range rows {
-		w.write()
+	for _, row := range rows {
+		w.write(row)
 	}
 	return w.Flush()
 }

@@ -2,15 +2,13 @@ package experiment
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -25,61 +23,53 @@ const (
 )
 
 var (
-	nameColumns    = []string{"grammar", "name"}
-	mistakeColumns = []string{"target", "learned", "differences"}
+	parameterTable = textTable(ParametersFile, system.KeyColumns...)
+	nameTable      = textTable(NamesFile, "grammar", "name")
+	mistakeTable   = textTable(MistakesFile, "target", "learned", "differences")
 )
 
-func writeNames(out io.Writer, sys *system.System) error {
-	w, names := tabular.NewWriter(out), sys.Names()
-	w.Header(nameColumns...)
+func textTable(file string, names ...string) Table[[]string] {
+	return Table[[]string]{File: file, columns: func(_ *Layout, c cells, row *[]string) { each(c.label, names, row) }}
+}
+
+func nameRows(sys *system.System) (rows [][]string) {
+	names := sys.Names()
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		w.Row(tabular.Texts(sys.Label(names[name]), name)...)
+		rows = append(rows, []string{sys.Label(names[name]), name})
 	}
-	return w.Flush()
+	return rows
 }
 
-// A mistakeWriter streams each mistake as it is first made.
-type mistakeWriter struct {
-	*tabular.Writer
-	system *system.System
-	seen   map[[2]system.Grammar]bool
-}
-
-func newMistakeWriter(out io.Writer, sys *system.System) *mistakeWriter {
-	w := &mistakeWriter{tabular.NewWriter(out), sys, map[[2]system.Grammar]bool{}}
-	w.Header(mistakeColumns...)
-	return w
-}
-
-func (w *mistakeWriter) add(target system.Grammar, r *Result) {
-	mistake := [2]system.Grammar{target, r.Learned}
-	if r.Correct() || w.seen[mistake] {
-		return
-	}
-	w.seen[mistake] = true
+func mistakeRow(sys *system.System, target, learned system.Grammar) []string {
 	var values []string
-	for _, i := range w.system.Differences(r.Learned, target) {
-		values = append(values, w.system.Key()[i].Equation(w.system.Value(r.Learned, i)))
+	for _, i := range sys.Differences(learned, target) {
+		values = append(values, sys.Key()[i].Equation(sys.Value(learned, i)))
 	}
-	w.Row(tabular.Texts(w.system.Label(target), w.system.Label(r.Learned), strings.Join(values, ":"))...)
+	return []string{sys.Label(target), sys.Label(learned), strings.Join(values, ":")}
 }
 
 // words is what a folder knows of its grammars, by label.
 type words struct {
 	names       map[string][]string
-	differences map[[2]string][]int // by target and learned grammar; nil if the folder does not say
+	differences map[[2]string][]int // by target and learned grammar, as far as the folder says
 }
 
 // readWords gives the layout's parameters their words and descriptions, and reads the names and mistakes.
-func (s *Saved) readWords() error {
-	s.names = map[string][]string{}
-	return cmp.Or(
-		s.readCells(ParametersFile, system.KeyColumns, s.addWord),
-		s.readCells(NamesFile, nameColumns, func(cells []string) error {
-			s.names[cells[0]] = append(s.names[cells[0]], cells[1])
+func (s *Saved) readWords(ctx context.Context) error {
+	s.words = words{map[string][]string{}, map[[2]string][]int{}}
+	read := func(t Table[[]string], add func(cells []string) error) error {
+		err := t.read(ctx, &Saved{Dir: s.Dir}, func(_ *reader, row *[]string) error { return add(*row) })
+		if errors.Is(err, fs.ErrNotExist) {
 			return nil
-		}),
-		s.readCells(MistakesFile, mistakeColumns, s.addMistake))
+		}
+		return err
+	}
+	return cmp.Or(read(parameterTable, s.addWord), read(nameTable, s.addName), read(mistakeTable, s.addMistake))
+}
+
+func (s *Saved) addName(cells []string) error {
+	s.names[cells[0]] = append(s.names[cells[0]], cells[1])
+	return nil
 }
 
 func (s *Saved) addWord(cells []string) error {
@@ -105,32 +95,8 @@ func (s *Saved) addMistake(cells []string) error {
 		}
 		differences = append(differences, i)
 	}
-	if s.differences == nil {
-		s.differences = map[[2]string][]int{}
-	}
 	s.differences[[2]string{cells[0], cells[1]}] = differences
 	return nil
-}
-
-// readCells gives visit some columns of each row of a file, if the folder has it.
-func (s *Saved) readCells(file string, columns []string, visit func(cells []string) error) error {
-	r, err := openTable(filepath.Join(s.Dir, file), columns[0])
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	defer r.Close()
-	r.columns = r.find(columns)
-	for cells := make([]string, len(columns)); r.err == nil && r.Next(); {
-		for i, column := range r.columns {
-			cells[i] = strings.Clone(r.text(column))
-		}
-		if err := visit(cells); err != nil {
-			return r.Row().Errorf(-1, "%w", err)
-		}
-	}
-	return cmp.Or(r.err, r.Err())
 }
 
 // Name returns the names of the grammar with a label, or "" if it has none.

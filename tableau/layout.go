@@ -42,10 +42,6 @@ type layout struct {
 	notes                            []string
 }
 
-func namesItsColumns(row *tabular.Row) bool {
-	return row.Index(inputNames...) >= 0 && row.Index(outputNames...) >= 0
-}
-
 // isOTSoftHeader wants three blanks, or any three labels and then only names.
 func isOTSoftHeader(row *tabular.Row) bool {
 	if slices.IndexFunc(row.Cells, func(cell string) bool { return cell != "" }) >= otsoftColumns {
@@ -69,7 +65,7 @@ func isName(row *tabular.Row, column int) bool {
 func findLayout(r *tabular.Reader, o ReadOptions) (l layout, err error) {
 	l = layout{hidden: -1, inputFrequency: -1, per: 1}
 	// Named columns come first, since a title off to the right looks like OTSoft's header.
-	l.Header, err = r.FindHeader(wantedHeader, namesItsColumns)
+	l.Header, err = r.FindHeader(wantedHeader, tabular.Naming(inputNames, outputNames))
 	if l.otsoft = errors.Is(err, tabular.ErrNoHeader); l.otsoft {
 		l.Header, err = r.FindHeader(wantedHeader, isOTSoftHeader)
 	}

@@ -149,14 +149,13 @@ func (o ReadOptions) readConstraintTable(name string, in io.Reader, numbers ...[
 		}
 		return nil
 	}
-	header, err := r.FindHeader(fmt.Sprintf("the columns %q", wanted), func(row *tabular.Row) bool {
-		return !slices.ContainsFunc(names, func(choices []string) bool { return row.Index(choices...) < 0 })
-	})
+	header, err := r.FindHeader(fmt.Sprintf("the columns %q", wanted), tabular.Naming(names...))
 	if err == nil {
 		for i, choices := range names {
 			table.columns[i] = header.Index(choices...)
 		}
-		table.header, check, err = header.Row, header.Check, header.CheckDistinct()
+		table.header, err = header.Row, header.CheckDistinct()
+		check = func(row *tabular.Row) error { return header.Check(row) }
 	}
 	if err != nil && !errors.Is(err, tabular.ErrNoHeader) {
 		return nil, err

@@ -13,7 +13,7 @@ import (
 
 // An Index searches one system. It is safe for concurrent use.
 type Index struct {
-	system           *system.System
+	System           *system.System
 	inputs           func() map[string][]int
 	outputs          func() map[string][]system.Datum
 	byOutput, byBoth func() *similarity
@@ -23,7 +23,7 @@ type Index struct {
 func New(sys *system.System) *Index {
 	both := func(d system.Datum) string { return sys.Input(d) + " " + sys.Output(d) }
 	return &Index{
-		system: sys,
+		System: sys,
 		inputs: sync.OnceValue(func() map[string][]int {
 			return group(len(sys.Inputs()), func(i int) string { return sys.Inputs()[i] })
 		}),
@@ -57,18 +57,18 @@ func (x *Index) Input(label string) (int, bool) {
 // input fits any, as does every input when they are hidden. The caller must
 // not change the result.
 func (x *Index) Find(input, output string) []system.Datum {
-	if x.system.InputsHidden() {
+	if x.System.InputsHidden() {
 		input = ""
 	}
 	i, known := x.Input(input)
 	if known {
-		if d, ok := x.system.Find(i, output); ok {
+		if d, ok := x.System.Find(i, output); ok {
 			return []system.Datum{d}
 		}
 	}
 	found := x.outputs()[tabular.Tidy(output)]
 	if input != "" {
-		elsewhere := func(d system.Datum) bool { return !known || x.system.InputIndex(d) != i }
+		elsewhere := func(d system.Datum) bool { return !known || x.System.InputIndex(d) != i }
 		found = slices.DeleteFunc(slices.Clone(found), elsewhere)
 	}
 	return found
@@ -77,12 +77,12 @@ func (x *Index) Find(input, output string) []system.Datum {
 // Nearest returns from 1 to n data that are spelt most like an input and an
 // output, the closest first. It keeps to the input if the system has data for it.
 func (x *Index) Nearest(input, output string, n int) []system.Datum {
-	all := system.Datum(x.system.Len())
-	if input == "" || x.system.InputsHidden() {
+	all := system.Datum(x.System.Len())
+	if input == "" || x.System.InputsHidden() {
 		return x.byOutput().nearest(output, 0, all, n)
 	}
 	if i, known := x.Input(input); known {
-		if first, end := x.system.DataOf(i); end > first {
+		if first, end := x.System.DataOf(i); end > first {
 			return x.byOutput().nearest(output, first, end, n)
 		}
 	}

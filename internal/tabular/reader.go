@@ -5,12 +5,8 @@
 // gzipped or not. Cells come trimmed and empty rows are skipped:
 //
 //	r, err := tabular.Options{}.NewReader(name, file)
-//	header, err := r.FindHeader(`a column "output"`, func(row *tabular.Row) bool { return row.Index("output") >= 0 })
-//	for r.Next() {
-//		row := r.Row()
-//		err = header.Check(row)
-//	}
-//	err = r.Err()
+//	header, err := r.FindHeader(`a column "output"`, tabular.Naming([]string{"output"}))
+//	err = r.Each(func(row *tabular.Row) error { return header.Check(row) })
 //
 // A format with no header skips FindHeader, and can be recognised from [Reader.Head].
 // A [Writer] streams CSV.
@@ -177,6 +173,13 @@ func (r *Reader) FindHeader(want string, isHeader func(*Row) bool) (Header, erro
 	return found, r.Err()
 }
 
+// Naming accepts a row that has a name from each list.
+func Naming(lists ...[]string) func(*Row) bool {
+	return func(row *Row) bool {
+		return !slices.ContainsFunc(lists, func(names []string) bool { return row.Index(names...) < 0 })
+	}
+}
+
 // firstRow shows how a file was split, which reveals a misspelt name or an unknown separator.
 func firstRow(rows []*Row) string {
 	const most = 16
@@ -214,6 +217,16 @@ func (r *Reader) Next() bool {
 		r.row.Cells = append(r.row.Cells, "")
 	}
 	return true
+}
+
+// Each visits the rows that are left, until one fails or visit returns [io.EOF].
+func (r *Reader) Each(visit func(*Row) error) error {
+	for r.Next() {
+		if err := visit(&r.row); err != nil {
+			r.err = err
+		}
+	}
+	return r.Err()
 }
 
 // Row is the current row. Next overwrites it.

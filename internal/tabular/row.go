@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -51,8 +52,12 @@ func IsOneOf(cell string, names ...string) bool {
 }
 
 // Errorf is an error that names the file, the line and, unless it is negative, the column.
+// A row that was made by hand has no place to name.
 func (r *Row) Errorf(column int, format string, args ...any) error {
 	err := fmt.Errorf(format, args...)
+	if r.reader == nil {
+		return err
+	}
 	if column < 0 {
 		return r.reader.locate(r.Line, err)
 	}
@@ -109,12 +114,12 @@ func (h *Header) Admit(columns ...int) {
 	h.unnamed = slices.DeleteFunc(h.unnamed, func(column int) bool { return slices.Contains(columns, column) })
 }
 
-// CheckDistinct fails if two columns have the same name, in any letter case.
-func (h Header) CheckDistinct() error {
+// CheckDistinct fails if two columns have the same name, in any letter case. If names are given, only those matter.
+func (h Header) CheckDistinct(names ...string) error {
 	seen := map[string]int{}
 	for _, column := range h.Columns() {
 		name := strings.ToLower(h.Cells[column])
-		if earlier, ok := seen[name]; ok {
+		if earlier, ok := seen[name]; ok && (names == nil || IsOneOf(name, names...)) {
 			return h.Errorf(column, "%s already names column %d; rename or remove one",
 				excerpt(h.Cells[column]), earlier+1)
 		}
@@ -123,13 +128,13 @@ func (h Header) CheckDistinct() error {
 	return nil
 }
 
-// Check fails if row is shorter than the header, or fails CheckStray.
-func (h Header) Check(row *Row) error {
+// Check fails if row is shorter than the header, or fails CheckStray, or CheckText in some columns.
+func (h Header) Check(row *Row, texts ...int) error {
 	if row.Len() < h.Len() {
 		return row.Errorf(row.Len(), "the row ends after %d of the header's %d columns; add the missing cells",
 			row.Len(), h.Len())
 	}
-	return h.CheckStray(row)
+	return cmp.Or(h.CheckStray(row), h.CheckText(row, texts...))
 }
 
 // CheckStray fails if row has a value in a column with no name.

@@ -23,12 +23,7 @@ type Writer struct {
 func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
 
 // Header writes a whole row of names.
-func (w *Writer) Header(names ...string) {
-	for _, name := range names {
-		w.Text(name)
-	}
-	w.EndRow()
-}
+func (w *Writer) Header(names ...string) { w.Row(Texts(names...)...) }
 
 // Empty adds an empty cell.
 func (w *Writer) Empty() {

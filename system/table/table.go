@@ -35,22 +35,24 @@ func Read(ctx context.Context, name string, in io.Reader, options Options) (*sys
 	}
 
 	b := newBuilder()
-	add, err := recognise(r, b, options.Parameters)
+	add, firstLine, err := recognise(r, b, options.Parameters)
 	if err != nil {
 		return nil, err
 	}
-	for rows := 1; r.Next(); rows++ {
-		if rows > maxRows {
-			return nil, r.Row().Errorf(-1, "a table may have %d rows; describe the system in a script", maxRows)
+	rows := 0
+	err = r.Each(func(row *tabular.Row) error {
+		rows++
+		switch {
+		case rows > maxRows:
+			return row.Errorf(-1, "a table may have %d rows; describe the system in a script", maxRows)
+		case rows%(1<<14) == 0 && ctx.Err() != nil:
+			return ctx.Err()
+		case row.Line < firstLine:
+			return nil
 		}
-		if rows%(1<<14) == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if err := add(r.Row()); err != nil {
-			return nil, err
-		}
-	}
-	if err := r.Err(); err != nil {
+		return add(row)
+	})
+	if err != nil {
 		return nil, err
 	}
 	if len(b.Mappings) == 0 {
@@ -62,41 +64,27 @@ func Read(ctx context.Context, name string, in io.Reader, options Options) (*sys
 	return b.finish(), nil
 }
 
-// A rowReader gives one row to the builder.
-type rowReader func(*tabular.Row) error
-
-func recognise(r *tabular.Reader, b *builder, parameters []string) (rowReader, error) {
+// recognise returns what gives the builder each row, and the first line under any title that is still unread.
+func recognise(r *tabular.Reader, b *builder, parameters []string) (func(*tabular.Row) error, int, error) {
 	if len(parameters) > 0 {
 		if err := system.CheckParameters(parameters); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 	}
 	head := r.Head()
 	if start := trainingStart(head); start >= 0 {
-		return from(head[start].Line, (&training{builder: b, names: parameters}).add), nil
+		return training{b, r, parameters}.add, head[start].Line, nil
 	}
-	header, err := r.FindHeader(`a 0/1 column for each parameter, and a column "output"`, isTidyHeader)
+	header, err := r.FindHeader(`a 0/1 column for each parameter, and a column "output"`,
+		tabular.Naming([]string{outputColumn}))
 	if errors.Is(err, tabular.ErrNoHeader) {
 		if c, line := newColag(b, parameters, head); c != nil {
-			return from(line, c.add), nil
+			return c.add, line, nil
 		}
 	}
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	t, err := newTidy(b, header, parameters)
-	if err != nil {
-		return nil, err
-	}
-	return t.add, nil
-}
-
-// from skips the title above a line.
-func from(line int, add rowReader) rowReader {
-	return func(row *tabular.Row) error {
-		if row.Line < line {
-			return nil
-		}
-		return add(row)
-	}
+	return t.add, 0, err
 }

@@ -37,8 +37,6 @@ type tidy struct {
 	firstLines []int // by mapping, when there are frequencies
 }
 
-func isTidyHeader(row *tabular.Row) bool { return row.Index(outputColumn) >= 0 }
-
 func newTidy(b *builder, header tabular.Header, chosen []string) (*tidy, error) {
 	if err := header.CheckDistinct(); err != nil {
 		return nil, err
@@ -75,10 +73,7 @@ func newTidy(b *builder, header tabular.Header, chosen []string) (*tidy, error) 
 }
 
 func (t *tidy) add(row *tabular.Row) error {
-	if err := t.header.Check(row); err != nil {
-		return err
-	}
-	if err := t.header.CheckText(row, t.inputAt, t.outputAt); err != nil {
+	if err := t.header.Check(row, t.inputAt, t.outputAt); err != nil {
 		return err
 	}
 	if err := t.readGrammar(row); err != nil {

@@ -14,17 +14,9 @@ import (
 // has a line of *, its digits, a line of -, and then rows of input and output.
 type training struct {
 	*builder
-	names    []string // from the user
-	expected trainingPart
+	table *tabular.Reader
+	names []string // from the user
 }
-
-type trainingPart int
-
-const (
-	dataOrStars trainingPart = iota
-	digits
-	dashes
-)
 
 // isRun reports whether a row is one cell, of the given characters only.
 func isRun(row *tabular.Row, characters string) bool {
@@ -43,18 +35,10 @@ func trainingStart(head []*tabular.Row) int {
 	return -1
 }
 
-func (t *training) add(row *tabular.Row) error {
+func (t training) add(row *tabular.Row) error {
 	switch {
-	case t.expected == digits:
-		t.expected = dashes
-		return t.readGrammar(row)
-	case t.expected == dashes:
-		t.expected = dataOrStars
-		if !isRun(row, "-") {
-			return row.Errorf(-1, "a line of - must follow the grammar's digits; add one")
-		}
 	case isRun(row, "*"):
-		t.expected = digits
+		return t.beginGrammar()
 	case t.grammar < 0:
 		return row.Errorf(-1, "a line of * must come before the grammar's digits; add one")
 	case row.Filled() != 2 || row.Cell(0) == "":
@@ -65,7 +49,18 @@ func (t *training) add(row *tabular.Row) error {
 	return nil
 }
 
-func (t *training) readGrammar(row *tabular.Row) error {
+// beginGrammar reads the two lines under the stars, unless the file ends first.
+func (t training) beginGrammar() (err error) {
+	if t.table.Next() {
+		err = t.readGrammar(t.table.Row())
+	}
+	if err == nil && t.table.Next() && !isRun(t.table.Row(), "-") {
+		return t.table.Row().Errorf(-1, "a line of - must follow the grammar's digits; add one")
+	}
+	return err
+}
+
+func (t training) readGrammar(row *tabular.Row) error {
 	label := row.Cell(0)
 	if !isRun(row, "01") {
 		return row.Errorf(-1, "expected a grammar's digits, such as 0110, and found %.40q", label)
