@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/learn"
 	"github.com/paramlearn/paramlearn/system/builtin"
@@ -48,16 +49,13 @@ func completeSystem(
 }
 
 // completeTarget offers some words for the last target in a list, and a built-in system's names.
-func completeTarget(cmd *cobra.Command, args []string, typed string, words []string) (offers []cobra.Completion) {
+func completeTarget(cmd *cobra.Command, args []string, typed string, words []string) []cobra.Completion {
 	if len(args) > 0 && slices.Contains(builtin.Names(), args[0]) {
 		if sys, err := load.System(cmd.Context(), args[0], load.Options{}); err == nil {
 			words = append(slices.Sorted(maps.Keys(sys.Names())), words...)
 		}
 	}
-	for _, word := range words {
-		offers = append(offers, typed[:strings.LastIndex(typed, ",")+1]+word)
-	}
-	return offers
+	return list.Map(words, func(word string) string { return typed[:strings.LastIndex(typed, ",")+1] + word })
 }
 
 // completeLearner offers names for the last learner in a list, or after a colon its settings.

@@ -1,15 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/paramlearn/paramlearn/internal/app/study"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/setting"
@@ -41,41 +42,28 @@ func (f *flag) Type() string {
 	return "value"
 }
 
-// addFlags gives a command a flag for each setting, in their order.
-func addFlags(cmd *cobra.Command, settings ...[]setting.Setting) (flags []*flag) {
-	cmd.Flags().SortFlags = false
-	for _, s := range slices.Concat(settings...) {
-		flags = append(flags, &flag{Setting: s})
-		added := cmd.Flags().VarPF(flags[len(flags)-1], s.Name, "", s.Help)
-		if s.Kind == setting.IsSwitch {
-			added.NoOptDefVal = "true"
-		}
-		_ = cmd.RegisterFlagCompletionFunc(s.Name, completeSetting(s)) // fails only for a flag that is missing
+func addFlag(cmd *cobra.Command, s setting.Setting) *flag {
+	f := &flag{Setting: s}
+	if added := cmd.Flags().VarPF(f, s.Name, "", s.Help); s.Kind == setting.IsSwitch {
+		added.NoOptDefVal = "true"
 	}
-	return flags
+	_ = cmd.RegisterFlagCompletionFunc(s.Name, completeSetting(s)) // fails only for a flag that is missing
+	return f
 }
 
-// give passes on each value of the flags, and refuses one that would override another.
-func give(flags []*flag, to func(s setting.Setting, text string) error) error {
-	for _, f := range flags {
-		texts := f.texts
-		switch {
-		case texts == nil && f.Required:
-			return setting.Errorf(f.Name, "is required: %s", strings.ReplaceAll(f.Help, "`", ""))
-		case len(texts) <= 1 || f.Kind == setting.IsRepeated:
-		case f.Kind == setting.IsList || f.Kind == setting.IsCompound:
-			texts = []string{strings.Join(texts, ",")}
-		default:
-			return setting.Errorf(f.Name, "is given twice (%q and %q), but takes one value; keep one", texts[0],
-				texts[1])
-		}
-		for _, text := range texts {
-			if err := to(f.Setting, text); err != nil {
-				return err
-			}
-		}
+// give passes on each value of the flag, and refuses one that would override another.
+func (f *flag) give() error {
+	texts := f.texts
+	switch {
+	case texts == nil && f.Required:
+		return setting.Errorf(f.Name, "is required: %s", strings.ReplaceAll(f.Help, "`", ""))
+	case len(texts) <= 1 || f.Kind == setting.IsRepeated:
+	case f.Kind == setting.IsList || f.Kind == setting.IsCompound:
+		texts = []string{strings.Join(texts, ",")}
+	default:
+		return setting.Errorf(f.Name, "is given twice (%q and %q), but takes one value; keep one", texts[0], texts[1])
 	}
-	return nil
+	return cmp.Or(list.Map(texts, f.Give)...)
 }
 
 // word is an error's message, with its setting and its remedy as flags of cmd.
@@ -124,8 +112,7 @@ func oneArgument(want string) cobra.PositionalArgs {
 			return errors.New("give " + want)
 		case len(args) > 1:
 			return fmt.Errorf("%q is one argument too many, after %q; "+
-				"join a list with commas, and quote text that has spaces",
-				args[1], args[0])
+				"join a list with commas, and quote text that has spaces", args[1], args[0])
 		}
 		return nil
 	}

@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	"github.com/spf13/pflag"
-
-	"github.com/paramlearn/paramlearn/internal/setting"
 )
 
 func TestNoFlagOverridesItself(t *testing.T) {
@@ -14,10 +12,11 @@ func TestNoFlagOverridesItself(t *testing.T) {
 		cmd.Flags().VisitAll(func(each *pflag.Flag) {
 			f, got := each.Value.(*flag), ""
 			f.texts = []string{"1", "0"}
-			err := give([]*flag{f}, func(_ setting.Setting, text string) error {
+			f.Setting.Set = func(text string) error {
 				got = strings.TrimPrefix(got+","+text, ",")
 				return nil
-			})
+			}
+			err := f.give()
 			if got != "1,0" && (err == nil || !strings.Contains(word(cmd, err), "--"+f.Name+" is given twice")) {
 				t.Errorf("%s --%s gives %q and %v", cmd.Name(), f.Name, got, err)
 			}

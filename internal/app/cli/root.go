@@ -70,9 +70,9 @@ and why.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(newRun(), newEvolve(), newScore(), newMerge(), newSubmit(), newSystems(), newLearners(),
-		newTable(), newExplain(), newAnalyze(), newFit(), newPredict(), newReport(), newReproduce(),
-		newServe(), newWorker())
+	root.AddCommand(newRun(), newEvolve(), newScore(), newMerge(), newSubmit(), newReport(), newReproduce())
+	root.AddCommand(append(systemCommands(), tableauCommands()...)...)
+	root.AddCommand(newServe(), newWorker())
 	root.SetFlagErrorFunc(suggestFlag)
 	return root
 }

@@ -2,21 +2,16 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/paramlearn/paramlearn/internal/app/document"
-	"github.com/paramlearn/paramlearn/internal/app/input"
 	"github.com/paramlearn/paramlearn/internal/app/study"
 	"github.com/paramlearn/paramlearn/internal/app/task"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/learn"
 )
@@ -43,94 +38,60 @@ Learners, with their settings and defaults:`,
 		Args: oneSystem, ValidArgsFunction: completeSystem,
 	}
 	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
-		cmd.Long += learnerHelp() // only now, since it compiles the scripts
+		for _, l := range learn.Builtins() { // only now, since that compiles the scripts
+			cmd.Long += fmt.Sprintf("\n  %-7s %s\n%9s %s", l.Name, l.About, "", l.Defaults())
+		}
 		cmd.Root().HelpFunc()(cmd, args)
 	})
-	flags := addFlags(cmd, resultSettings(study.Run), study.Run.Default().OfCommand())
-	return onStudy(cmd, flags, fromArgument,
-		func(ctx context.Context, host input.Host, s *study.Settings) (task.Result, error) {
-			switch asFlag := cmd.Flags().Changed; { // a file may hold settings that this command has no use for
-			case s.DryRun:
-			case s.Steps > 0 && (asFlag("out") || asFlag("shard")):
-				return nil, s.Locate(setting.Errorf("steps", "only prints; leave out --out and --shard, "+
-					"and use --trace --every 1 to write each update to a file"))
-			case s.Shard.Total > 0 && s.Out == "":
-				return nil, s.Locate(setting.Errorf("shard", "needs --out, the folder that all the shards share"))
-			case s.Trace && asFlag("trace") && s.Out == "":
-				return nil, setting.Errorf("trace",
-					"writes trace.csv, and so needs --out; to print one run, use --steps")
+	return onExperiment(study.Run, cmd)
+}
+
+func newEvolve() *cobra.Command {
+	return onExperiment(study.Evolve, &cobra.Command{
+		Use:   "evolve SYSTEM|FILE.toml --population GRAMMAR=SHARE,…",
+		Short: "Follow a language as generations of children learn it",
+		Long: `Simulate language change. Each generation of children learns from the last, and
+then speaks to the next. Every datum that a child hears is drawn on its own: a
+speaker, a grammar of that speaker, and a datum of that grammar.
+
+It prints how the population changed. With --out, it also writes every generation
+and a report; if that is interrupted, the same command goes on from where it was.
+Learners, experiment files, sweeps and stages are as for run.`,
+		Example: `  paramlearn evolve gw3 --population g010 --learner tla --updates 128
+  paramlearn evolve gw3 --population g010=0.9,g011=0.1 --learner edl --updates 200 --children 100 --out change
+  paramlearn evolve gw3 --population all --learner bayes --updates 5 --children 1 --runs 100`,
+		Args: oneSystem, ValidArgsFunction: completeSystem,
+	})
+}
+
+func newScore() *cobra.Command {
+	return onExperiment(study.Score, &cobra.Command{
+		Use:   "score SYSTEM|FILE.toml TRIALS",
+		Short: "Set learners against people in an artificial-language experiment",
+		Long: `Print the log likelihood of people's responses under each learner, beside chance.
+
+TRIALS is a table with the columns participant, phase (train or test), input and
+output, in the order of the trials. For each participant a fresh learner hears
+the training rows, and predicts the test rows, which teach it nothing. A blank or
+NA output is skipped. With --out, also write each participant's results and a report.
+
+Learners, experiment files and sweeps are as for run. A file may name the trials.`,
+		Example: `  paramlearn score examples/morphemes.star examples/morpheme-trials.csv --learner edl,tla
+  paramlearn score priors.toml trials.csv --out priors`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 2 {
+				return errors.New("give a system and one file of trials; put all the participants in that file")
 			}
-			return task.Run(ctx, host, s)
-		})
+			return oneSystem(cmd, list.First(args, 1))
+		},
+		ValidArgsFunction: completeSystem,
+	})
 }
-
-func learnerHelp() string {
-	var help strings.Builder
-	for _, l := range learn.Builtins() {
-		fmt.Fprintf(&help, "\n  %-7s %s\n%9s %s", l.Name, l.About, "", l.Defaults())
-	}
-	return help.String()
-}
-
-// resultSettings starts with what most people set, and ends with how to read files.
-func resultSettings(c study.Command) []setting.Setting {
-	s := c.Default()
-	all, reading := s.OfResults(), len(s.System.Settings())
-	if c == study.Run {
-		reading += len(s.Corpus.Settings())
-	}
-	learners := len(all) - 1
-	return slices.Concat(all[learners:], all[reading:learners], all[:reading])
-}
-
-func commandSettings(names ...string) []setting.Setting {
-	return setting.Pick(study.Run.Default().OfCommand(), names...)
-}
-
-// onStudy makes a command do some work on the settings that its argument gives, which its flags override.
-func onStudy(cmd *cobra.Command, flags []*flag, read func(args ...string) (study.Given, error),
-	do func(context.Context, input.Host, *study.Settings) (task.Result, error),
-) *cobra.Command {
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		given, err := read(args...)
-		if err != nil {
-			return err
-		}
-		if err := give(flags, func(s setting.Setting, text string) error {
-			given.Set(s.Name, text)
-			return nil
-		}); err != nil {
-			return err
-		}
-		s, err := given.Settings()
-		if err != nil {
-			return err
-		}
-		c := newConsole(cmd)
-		result, err := do(cmd.Context(), c.Host, s)
-		if err := c.show(result, s.Format, err); err != nil {
-			return err
-		}
-		switch _, saved := result.(task.Saved); {
-		case saved && s.NoReport:
-			c.Sayf("The results are in %s", s.Out)
-		case saved:
-			c.Sayf("The results are in %s; open %s", s.Out, filepath.Join(s.Out, document.PageFile))
-		case s.Out == "" && !s.DryRun && s.Steps == 0 && s.Format == document.Terminal:
-			c.Sayf("\nAdd --out DIR for %s and a report.", map[study.Command]string{
-				study.Run: "every run, the learning curves", study.Evolve: "every generation",
-				study.Score: "each participant",
-			}[s.Command])
-		}
-		return nil
-	}
-	return cmd
-}
-
-func fromArgument(args ...string) (study.Given, error) { return study.From(args[0]) }
 
 func newMerge() *cobra.Command {
-	cmd := &cobra.Command{
+	e := task.Experiment{Command: study.Run}
+	settings := e.Overriding(setting.Pick(e.Default().OfCommand(), "no-report", "format"))
+	return onStudy(settings, e.ParseFolder, task.Merge, &cobra.Command{
 		Use:   "merge DIR",
 		Short: "Join the shards of an experiment",
 		Long: `Join the work of run --shard into the same files that one process would have
@@ -140,22 +101,14 @@ name it and change nothing.`,
   paramlearn run study.toml --out results --shard 2/2
   paramlearn merge results`,
 		Args: oneArgument("the --out folder of the shards"), ValidArgsFunction: completeFolder,
-	}
-	return onStudy(cmd, addFlags(cmd, commandSettings("no-report", "format")),
-		func(args ...string) (study.Given, error) {
-			dir := args[0]
-			given, err := study.Read(filepath.Join(dir, study.RecordFile))
-			if _, isRecord := given["format_version"]; errors.Is(err, fs.ErrNotExist) || err == nil && !isRecord {
-				return nil, fmt.Errorf("%s is not a results folder; give the --out of run --shard or of submit", dir)
-			} else if err == nil {
-				given.Set("out", dir)
-			}
-			return given, err
-		}, task.Merge)
+	})
 }
 
 func newSubmit() *cobra.Command {
-	cmd := &cobra.Command{
+	e, submit := task.Experiment{Command: study.Run}, new(task.Submit)
+	ofRun := setting.Pick(e.Default().OfCommand(), "out", "no-report", "dry-run", "format", "unmatched")
+	settings := slices.Concat(submit.Settings(), e.Overriding(ofRun), e.Overriding(resultSettings(study.Run)))
+	cmd := onStudy(settings, e.Parse, submit.Do, &cobra.Command{
 		Use:   "submit FILE.toml --out DIR --shards N",
 		Short: "Run an experiment on a Slurm cluster",
 		Long: `Queue an experiment's shards as a Slurm job array, and a job that merges them.
@@ -169,19 +122,41 @@ is done. The flags of run that change results override the file here too.`,
   paramlearn submit study.toml --out results --shards 100 --dry-run`,
 		Args:              oneArgument("an experiment file"),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt),
-	}
-	var submit task.Submit
-	own := addFlags(cmd, submit.Settings())
-	flags := addFlags(cmd, commandSettings("out", "no-report", "dry-run", "format", "unmatched"),
-		resultSettings(study.Run))
+	})
 	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(cmp.Or(map[string]string{"memory": "mem", "cpus": "cpus-per-task"}[name], name))
 	})
-	return onStudy(cmd, flags, fromArgument,
-		func(ctx context.Context, host input.Host, s *study.Settings) (task.Result, error) {
-			if err := give(own, setting.Setting.Give); err != nil {
-				return nil, err
-			}
-			return submit.Do(ctx, host, s)
-		})
+	return cmd
+}
+
+func newReport() *cobra.Command {
+	cmd := onTask(new(task.Redraw), &cobra.Command{
+		Use:   "report DIR",
+		Short: "Redraw the report and figures of a results folder",
+		Long: `Redraw what run --out drew, from the result files alone: report.html, the
+figures as SVG, PNG and PDF, and summary.tex. An earlier report is replaced, and
+the results are left as they are.
+
+The flags choose what the figures show. The summary stays that of all the runs.`,
+		Example: `  paramlearn run cls3 --trace --out results
+  paramlearn report results
+  paramlearn report results --learner npl,edl --target g011,g100`,
+		Args: oneArgument("the --out folder of a finished run"), ValidArgsFunction: completeFolder,
+	})
+	cmd.Flag("format").Hidden = true // it prints no result
+	return cmd
+}
+
+func newReproduce() *cobra.Command {
+	return onTask(new(task.Reproduce), &cobra.Command{
+		Use:   "reproduce",
+		Short: "Reproduce Prickett et al. (2019)",
+		Long: `Run the simulations of Prickett et al. (2019), and test each claim of the paper.
+
+The folder gets report.html, Table 1, and Figures 1 to 5 as SVG, PNG and PDF with
+their data as CSV. Running it again changes nothing, and no other file is overwritten.`,
+		Example: `  paramlearn reproduce
+  paramlearn reproduce --out cls55`,
+		Args: cobra.NoArgs,
+	})
 }

@@ -26,14 +26,10 @@ can reach it, and only at the address that it prints, which holds a secret.`,
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeFolder,
 	}
 	port, noBrowser := web.UsualPort, false
-	flags := addFlags(cmd, []setting.Setting{
+	return bind(cmd, []setting.Setting{
 		setting.Whole("port", &port, 0, 65535, "listen on port `N`, or with 0 on any that is free"),
 		setting.Switch("no-browser", &noBrowser, "only print the address"),
-	})
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := give(flags, setting.Setting.Give); err != nil {
-			return err
-		}
+	}, func(c *console, args []string) error {
 		program, err := os.Executable()
 		if err != nil {
 			return err
@@ -47,7 +43,6 @@ can reach it, and only at the address that it prints, which holds a secret.`,
 		if err != nil {
 			return err
 		}
-		c := newConsole(cmd)
 		fmt.Fprintln(cmd.OutOrStdout(), server.Address(listener.Addr()))
 		c.Say("The workbench is at that address, until you press Ctrl-C.")
 		if !noBrowser {
@@ -58,8 +53,7 @@ can reach it, and only at the address that it prints, which holds a secret.`,
 			}()
 		}
 		return server.Serve(cmd.Context(), listener)
-	}
-	return cmd
+	})
 }
 
 const workerCommand = "workbench-worker"

@@ -6,6 +6,7 @@ package document
 import (
 	"context"
 	"io"
+	"maps"
 
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/list"
@@ -109,12 +110,18 @@ func (d Document) Files(ctx context.Context) (outdir.Files, error) {
 		return nil, err
 	}
 	files[PageFile] = d.As(HTML)
-	for _, data := range d.Data {
-		if data.Name != "" {
-			files[data.Name] = data.Write
-		}
-	}
+	maps.Copy(files, d.DataFiles())
 	return files, nil
+}
+
+// DataFiles are the data that have names.
+func (d Document) DataFiles() outdir.Files {
+	files := outdir.Files{}
+	for _, data := range d.Data {
+		files[data.Name] = data.Write
+	}
+	delete(files, "")
+	return files
 }
 
 // Save writes those files into a folder.

@@ -55,7 +55,8 @@ func (a *Analyze) Settings() []setting.Setting {
 }
 
 // Do surveys the system.
-func (a *Analyze) Do(ctx context.Context, host input.Host) (Result, error) {
+func (a *Analyze) Do(ctx context.Context, host input.Host, path ...string) (Result, error) {
+	a.Path = path[0]
 	if err := a.Corpus.Check(a.System); err != nil {
 		return nil, err
 	}
@@ -101,7 +102,8 @@ func (t *Table) Settings() []setting.Setting {
 }
 
 // Do lists their data.
-func (t *Table) Do(ctx context.Context, host input.Host) (Result, error) {
+func (t *Table) Do(ctx context.Context, host input.Host, path ...string) (Result, error) {
+	t.Path = path[0]
 	sys, err := t.Load(ctx, host)
 	if err != nil {
 		return nil, err

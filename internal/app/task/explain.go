@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/paramlearn/paramlearn/analysis"
 	"github.com/paramlearn/paramlearn/internal/app/input"
 	"github.com/paramlearn/paramlearn/internal/app/present"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/lookup"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/setting"
@@ -40,7 +40,8 @@ func (e *Explain) Settings() []setting.Setting {
 }
 
 // Do weighs the datum.
-func (e *Explain) Do(ctx context.Context, host input.Host) (Result, error) {
+func (e *Explain) Do(ctx context.Context, host input.Host, path ...string) (Result, error) {
+	e.Path = path[0]
 	sys, err := e.Load(ctx, host)
 	if err != nil {
 		return nil, err
@@ -86,12 +87,9 @@ func (e *Explain) datum(sys *system.System) (system.Datum, error) {
 		message += ", since there is no such input"
 	}
 	lines := []string{message + "; did you mean one of these?"}
-	elsewhere := index.Find("", e.Output)
-	for _, d := range append(index.Nearest(e.Input, e.Output, suggested),
-		elsewhere[:min(len(elsewhere), suggested)]...) {
-		if line := lookup.Quote(sys.Input(d), sys.Output(d)); !slices.Contains(lines, line) {
-			lines = append(lines, line)
-		}
+	elsewhere := list.First(index.Find("", e.Output), suggested)
+	for _, d := range append(index.Nearest(e.Input, e.Output, suggested), elsewhere...) {
+		list.Index(&lines, lookup.Quote(sys.Input(d), sys.Output(d)))
 	}
 	return 0, errors.New(strings.Join(lines, "\n  "))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/paramlearn/paramlearn/internal/app/fitting"
 	"github.com/paramlearn/paramlearn/internal/app/input"
 	"github.com/paramlearn/paramlearn/internal/app/present/fitreport"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/tableau"
@@ -27,7 +28,8 @@ func (f *Fit) Settings() []setting.Setting {
 }
 
 // Do fits each file.
-func (f *Fit) Do(ctx context.Context, host input.Host) (Result, error) {
+func (f *Fit) Do(ctx context.Context, host input.Host, paths ...string) (Result, error) {
+	f.Paths = paths
 	err := f.Check()
 	if f.Show == fitreport.Models && f.Drop == nil {
 		err = remedy.By("drop", fitting.Each, errors.New("there are no models to show; name constraints to drop"))
@@ -54,7 +56,8 @@ func (p *Predict) Settings() []setting.Setting {
 }
 
 // Do applies the weights.
-func (p *Predict) Do(ctx context.Context, host input.Host) (Result, error) {
+func (p *Predict) Do(ctx context.Context, host input.Host, path ...string) (Result, error) {
+	p.Path = path[0]
 	if err := p.Check(); err != nil {
 		return nil, setting.Misused(err)
 	}
@@ -92,8 +95,6 @@ func (d *Delivery) deliver(ctx context.Context, run func(context.Context) ([]fit
 		doc.Lead, doc.Sections = "", nil
 		doc.Add("", fitreport.Of(results).Table(d.Show))
 	}
-	for i, note := range doc.Notes {
-		doc.Notes[i] = "note: " + note
-	}
+	doc.Notes = list.Map(doc.Notes, func(note string) string { return "note: " + note })
 	return doc, nil
 }

@@ -1,5 +1,3 @@
-// Package task does what a front end is asked to: it reads the inputs, does the
-// work, writes any folder, and returns the result for the front end to show.
 package task
 
 import (
@@ -8,36 +6,91 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"runtime"
 	"strings"
-	"syscall"
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/app/input"
 	"github.com/paramlearn/paramlearn/internal/app/present"
+	"github.com/paramlearn/paramlearn/internal/app/present/change"
+	"github.com/paramlearn/paramlearn/internal/app/present/people"
 	"github.com/paramlearn/paramlearn/internal/app/present/report"
 	"github.com/paramlearn/paramlearn/internal/app/slurm"
 	"github.com/paramlearn/paramlearn/internal/app/store"
 	"github.com/paramlearn/paramlearn/internal/app/study"
-	"github.com/paramlearn/paramlearn/internal/disk"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/setting"
-	"github.com/paramlearn/paramlearn/internal/version"
 )
 
-// A Request is a task with its files named, whose settings are then given their values.
-type Request interface {
-	Settings() []setting.Setting
-	Do(context.Context, input.Host) (Result, error)
+// An Experiment asks for run, evolve or score, on a system or from a file. Its settings override the file's, and
+// so are kept as texts, for package study to parse.
+type Experiment struct {
+	study.Command
+	given [][2]string
 }
 
-// A Result is a document, or a folder that holds one. It is nil if there is nothing to show.
-type Result interface {
-	Write(io.Writer, document.Format) error
+// Settings declares it.
+func (e *Experiment) Settings() []setting.Setting {
+	return e.Overriding(append(e.Default().OfResults(), e.Default().OfCommand()...))
+}
+
+// Overriding makes some of the command's settings the experiment's.
+func (e *Experiment) Overriding(settings []setting.Setting) []setting.Setting {
+	for i, s := range settings {
+		settings[i].Set = func(text string) error {
+			e.given = append(e.given, [2]string{s.Name, text})
+			return nil
+		}
+	}
+	return settings
+}
+
+// Parse takes a system or a file, and then any trials.
+func (e *Experiment) Parse(operands ...string) (*study.Settings, error) {
+	given, err := study.From(operands[0])
+	if err == nil && e.Command != study.Run { // which takes any kind of file
+		err = given.For(e.Command)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(operands) > 1 {
+		given.Set("trials", operands[1])
+	}
+	return e.override(given)
+}
+
+// ParseFolder takes a results folder, and reads its record.
+func (e *Experiment) ParseFolder(dir ...string) (*study.Settings, error) {
+	given, err := study.Read(filepath.Join(dir[0], study.RecordFile))
+	if _, isRecord := given["format_version"]; errors.Is(err, fs.ErrNotExist) || err == nil && !isRecord {
+		return nil, fmt.Errorf("%s is not a results folder; give the --out of run --shard or of submit", dir[0])
+	} else if err != nil {
+		return nil, err
+	}
+	given.Set("out", dir[0])
+	return e.override(given)
+}
+
+func (e *Experiment) override(given study.Given) (*study.Settings, error) {
+	for _, pair := range e.given {
+		given.Set(pair[0], pair[1])
+	}
+	return given.Settings()
+}
+
+// Do runs it.
+func (e *Experiment) Do(ctx context.Context, host input.Host, operands ...string) (Result, error) {
+	s, err := e.Parse(operands...)
+	if err != nil {
+		return nil, err
+	}
+	return Run(ctx, host, s)
 }
 
 // Run does an experiment of any [study.Command], or the part of it that the settings ask for.
@@ -47,10 +100,10 @@ func Run(ctx context.Context, host input.Host, s *study.Settings) (result Result
 	switch {
 	case err != nil:
 		return nil, err
-	case s.Command == study.Evolve:
-		return evolve(ctx, host, st, folder)
-	case s.Command == study.Score:
-		return score(ctx, host, st, folder)
+	case s.Command == study.Evolve && folder == nil:
+		return evolveInMemory(ctx, host, st)
+	case s.Command == study.Score && folder == nil:
+		return score(ctx, host, st)
 	case s.DryRun:
 		cost, err := store.Estimate(ctx, st.Plan)
 		return present.Cost(st, cost), err
@@ -87,7 +140,7 @@ func open(ctx context.Context, host input.Host, s *study.Settings) (*study.Study
 func runInMemory(ctx context.Context, host input.Host, st *study.Study) (Result, error) {
 	st.Plan.Trace = false // nothing would show it
 	summary := experiment.NewSummary(st.Plan)
-	options := experiment.Options{Jobs: st.Settings.System.Jobs, Progress: host.Progress("Running"), NoCurves: true}
+	options := optionsOf(host, st, "Running")
 	err := experiment.Execute(ctx, st.Plan, st.Plan.Spans(1), options, func(b *experiment.Batch) error {
 		summary.Add(b)
 		return nil
@@ -101,11 +154,8 @@ func runInMemory(ctx context.Context, host input.Host, st *study.Study) (Result,
 
 // summarise returns a study's summary, and the files that a folder keeps of it.
 func summarise(host input.Host, st *study.Study, summary *experiment.Summary) (document.Document, outdir.Files) {
-	d, files, impossible := report.Summary(st, summary), outdir.Files{}, 0
-	for i := range summary.Rows {
-		impossible += summary.Rows[i].Impossible
-	}
-	if impossible > 0 {
+	d, files := report.Summary(st, summary), outdir.Files{}
+	if impossible := list.Sum(summary.Rows, func(t experiment.Tally) int { return t.Impossible }); impossible > 0 {
 		host.Sayf("Learners ignored %s that they found impossible; runs.csv counts them by run, "+
 			"and a learner's setting noise allows for them.", prose.Counted(impossible, "datum"))
 	}
@@ -125,105 +175,38 @@ func summarise(host input.Host, st *study.Study, summary *experiment.Summary) (d
 	return d, files
 }
 
-// finish completes the folder of a plan.
-func finish(ctx context.Context, host input.Host, folder *store.Folder) (Result, error) {
-	ofRuns := reporterOf(study.Run, report.Selection{})
-	return complete(ctx, host, folder, ofRuns, folder.OfRuns(func(summary *experiment.Summary) outdir.Files {
-		_, files := summarise(host, folder.Study, summary)
-		return files
-	}))
+func evolveInMemory(ctx context.Context, host input.Host, st *study.Study) (Result, error) {
+	feed := func(emit func(*experiment.Generation) error) error {
+		return st.Evolution.Execute(ctx, nil, optionsOf(host, st, "Evolving"), emit)
+	}
+	var d document.Document
+	if st.Settings.Format != document.CSV {
+		digest := change.NewDigest(st)
+		if err := feed(digest.Passing(func(*experiment.Generation) error { return nil })); err != nil {
+			return nil, err
+		}
+		d = digest.Document()
+	}
+	// The table may be too long to hold, so it is made as it is written.
+	d.Data = []document.Data{{Write: func(out io.Writer) error { return st.Evolution.Tabulate(out, io.Discard, feed) }}}
+	return d, nil
 }
 
-// complete does what is left of any folder.
-func complete(
-	ctx context.Context, host input.Host, folder *store.Folder, r reporter, how store.Finish,
-) (Result, error) {
-	s := folder.Settings
-	if !s.NoReport {
-		how.Draw = r.draw
-	}
-	if err := folder.Finish(ctx, how); err != nil {
-		return nil, resumable(err)
-	}
-	if folder.MadeBy != "" && folder.MadeBy != version.Version {
-		host.Sayf("These results were made by paramlearn %s. For those of %s, run the experiment in another folder.",
-			folder.MadeBy, version.Version)
-	}
-	return r.saved(ctx, s.Out, s.Command), nil
-}
-
-// Saved is the results in a finished folder.
-type Saved struct {
-	Dir string
-	// Table is the file that is the results as CSV.
-	Table  string
-	Report func() (document.Document, error)
-}
-
-// Write gives the summary as it was saved, or else the whole report.
-func (s Saved) Write(out io.Writer, format document.Format) error {
-	name := map[document.Format]string{document.Terminal: store.TextFile, document.CSV: s.Table}[format]
-	if saved, err := disk.ReadFile(filepath.Join(s.Dir, name)); err == nil {
-		return outdir.Bytes(saved)(out)
-	}
-	d, err := s.Report()
+// score is too quick to need a journal.
+func score(ctx context.Context, host input.Host, st *study.Study) (document.Document, error) {
+	fits, err := experiment.Score(ctx, st.Scoring, optionsOf(host, st, "Scoring"))
 	if err != nil {
-		return err
+		return document.Document{}, err
 	}
-	return d.Write(out, format)
+	d, cautions := people.Document(st, fits)
+	if st.Settings.Format == document.CSV { // which has no place for them
+		for _, caution := range cautions.Blocks {
+			host.Sayf("%s", caution)
+		}
+	}
+	return withRecord(d, st), nil
 }
 
-// resumable adds to an interruption, or a failure to write, that no work is lost.
-func resumable(err error) error {
-	const remedy = "run the same command to go on from the work that is done"
-	failed, isPathError := errors.AsType[*os.PathError](err)
-	switch {
-	case errors.Is(err, context.Canceled):
-		return errors.New("interrupted; " + remedy)
-	case isPathError && failed.Op == "write", errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-		return fmt.Errorf("%w; make room, and %s", err, remedy)
-	}
-	return err
-}
-
-// Merge joins the shards of the folder whose record gave the settings.
-func Merge(ctx context.Context, host input.Host, s *study.Settings) (Result, error) {
-	if s.Command != study.Run {
-		return nil, errNoShards(s)
-	}
-	// A finished folder needs no system, and so may be from any version.
-	folder, err := store.Open(s.Out, &study.Study{Settings: s, Record: s}, host)
-	if err == nil && !folder.Finished() {
-		_, folder, err = open(ctx, host, s)
-	}
-	if err == nil {
-		err = folder.CheckShards(0)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return finish(ctx, host, folder)
-}
-
-func errNoShards(s *study.Settings) error {
-	return setting.Misused(
-		fmt.Errorf("this experiment is for %s, which has no shards; give it to that command", s.Command))
-}
-
-// Redraw is a request to draw the report of a folder again.
-type Redraw struct {
-	Dir string
-	report.Selection
-}
-
-// Do replaces the folder's report.
-func (r *Redraw) Do(ctx context.Context, host input.Host) (Result, error) {
-	files, err := reporterOf(commandOf(r.Dir), r.Selection).draw(ctx, r.Dir)
-	if err == nil {
-		err = store.Redraw(ctx, r.Dir, files)
-	}
-	if err == nil {
-		host.Sayf("Wrote %s", filepath.Join(r.Dir, document.PageFile))
-	}
-	return nil, err
+func optionsOf(host input.Host, st *study.Study, stage string) experiment.Options {
+	return experiment.Options{Jobs: st.Settings.System.Jobs, Progress: host.Progress(stage), NoCurves: true}
 }

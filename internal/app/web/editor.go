@@ -32,39 +32,30 @@ type text struct {
 	Typed int64 `json:"typed,omitempty"`
 }
 
-// An editor is the screen for writing.
+// An editor is the screen for writing. Its JSON is for the page's script.
 type editor struct {
-	File, From string
-	Refused    string   // why it does not have the file that was asked for
-	Openable   []option // each value is a query
-	Saved      text     // or the text to start from
-	Draft      *text
+	File    string  `json:"file"`
+	Saved   text    `json:"saved"` // or the text to start from
+	Draft   *text   `json:"draft"`
+	Refused string  `json:"-"` // why it does not have the file that was asked for
+	Menu    options `json:"-"` // of what can be opened; each value is a query
 }
 
-// Groups returns the menu in its parts.
-func (e *editor) Groups() [][]option { return field{Options: e.Openable}.Groups() }
-
-// State is for the page's script.
 func (e *editor) State() (string, error) {
-	state, err := json.Marshal(struct {
-		File  string `json:"file"`
-		Saved text   `json:"saved"`
-		Draft *text  `json:"draft"`
-	}{e.File, e.Saved, e.Draft})
+	state, err := json.Marshal(e)
 	return string(state), err
 }
 
 func (f *folder) editor(values url.Values, files listing) *editor {
-	e := &editor{File: values.Get("file"), From: values.Get("from")}
-	all := starters()
-	if system := values.Get("system"); e.File == "" && e.From == "" && slices.Contains(files.of(aSystem), system) {
-		e.File = system
-	} else if e.File == "" && e.From == "" {
-		e.From = system
+	e, all, start := &editor{File: values.Get("file")}, starters(), values.Get("from")
+	if e.File == "" && start == "" {
+		if start = values.Get("system"); slices.Contains(files.of(aSystem), start) {
+			e.File = start
+		}
 	}
-	from := all[max(0, slices.IndexFunc(all, func(s starter) bool { return s.name == e.From }))]
+	from := all[max(0, slices.IndexFunc(all, func(s starter) bool { return s.name == start }))]
 	if e.File == "" {
-		e.File, e.From = f.free(from.file, func(string) bool { return false }), from.name
+		e.File = f.free(from.file, func(string) bool { return false })
 	}
 	var err error
 	if e.Saved, err = f.text(e.File); errors.Is(err, fs.ErrNotExist) || err != nil && len(values) == 0 {
@@ -86,10 +77,10 @@ func (f *folder) editor(values url.Values, files listing) *editor {
 		}
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-		e.Openable = append(e.Openable, option{query("file", name), name, "Your files"})
+		e.Menu = append(e.Menu, option{query("file", name), name, "Your files"})
 	}
 	for _, s := range all {
-		e.Openable = append(e.Openable, option{query("from", s.name), s.about, s.group})
+		e.Menu = append(e.Menu, option{query("from", s.name), s.about, s.group})
 	}
 	return e
 }

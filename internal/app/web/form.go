@@ -9,6 +9,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/app/fitting"
 	"github.com/paramlearn/paramlearn/internal/app/input"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/system/builtin"
 )
@@ -23,9 +24,7 @@ type form struct {
 type fold []field
 
 // Given counts the fields that have values.
-func (f fold) Given() int {
-	return len(slices.DeleteFunc(slices.Clone(f), func(f field) bool { return f.Value == "" }))
-}
+func (f fold) Given() int { return len(list.Where(f, func(f field) bool { return f.Value != "" })) }
 
 // Invalid reports whether a field is at fault, and so must be seen.
 func (f fold) Invalid() bool { return slices.ContainsFunc(f, func(f field) bool { return f.Invalid }) }
@@ -41,12 +40,18 @@ type field struct {
 	Name, Label, Help string
 	Control           control
 	Value, Default    string
-	Options           []option // all that it takes or, for a text, some to suggest
+	Options           options // all that it takes or, for a text, some to suggest
 	Learners          []learner
 	Invalid, Short    bool
 }
 
 type option struct{ Value, Label, Group string }
+
+type options []option
+
+func optionsOf(values []string, group string) options {
+	return list.Map(values, func(value string) option { return option{Value: value, Group: group} })
+}
 
 // A control names a part of form.html.
 type control string
@@ -69,10 +74,10 @@ func fieldOf(s setting.Setting) field {
 		f.Help, f.Default = strings.TrimSuffix(f.Help, told[0]), told[1]
 	}
 	f.Short = s.Kind == setting.IsWhole
-	choices := s.Choices
+	f.Options = optionsOf(s.Choices, "")
 	switch f.Control = textControl; {
 	case s.Kind == setting.IsSwitch && s.Get() == "true":
-		f.Control, choices = menuControl, []string{"true", "false"}
+		f.Control, f.Options = menuControl, optionsOf([]string{"true", "false"}, "")
 	case s.Kind == setting.IsSwitch:
 		f.Control = switchControl
 	case s.Kind == setting.IsWord:
@@ -82,15 +87,12 @@ func fieldOf(s setting.Setting) field {
 	case s.Kind == setting.IsPath && s.Name != "out" && s.Name != "unmatched": // which are written, not read
 		f.Control = fileControl
 	}
-	for _, choice := range choices {
-		f.Options = append(f.Options, option{Value: choice})
-	}
 	return f
 }
 
 // form lays out the screen's fields, with what the folder has and what a worker has found.
 func (s *screen) form(values url.Values, files listing, found outcome) (made form) {
-	settings := s.request(values).Settings()
+	settings := s.request().Settings()
 	fill := func(f field, kinds []kind) field {
 		f.Value = values.Get(f.Name)
 		f.Invalid = found.Fault != nil && found.Fault.Setting == f.Name && !found.Fault.Unchosen()
@@ -115,7 +117,7 @@ func (s *screen) form(values url.Values, files listing, found outcome) (made for
 	}
 	for _, p := range s.front {
 		f := field{Name: p.name, Control: fileControl}
-		if declared, ok := setting.Find(settings, p.name); ok && !p.operand {
+		if declared, ok := setting.Find(settings, p.name); ok {
 			f = fieldOf(declared)
 		}
 		f.Label, f.Help = p.label, p.help
@@ -140,30 +142,28 @@ func (s *screen) form(values url.Values, files listing, found outcome) (made for
 func (f *fault) Unchosen() bool { return f.Message == f.Setting+" "+errUnchosen.Error() }
 
 // fileOptions lists the files of some kinds, or else the tables, and the one that is chosen whatever it is.
-func fileOptions(files listing, kinds []kind, chosen string) (options []option) {
+func fileOptions(files listing, kinds []kind, chosen string) (all options) {
 	if kinds == nil {
 		kinds = []kind{aTable}
 	}
 	if slices.Contains(kinds, aSystem) {
 		for _, name := range builtin.Names() {
-			options = append(options, option{name, name + ": " + builtin.Description(name), "Built in"})
+			all = append(all, option{name, name + ": " + builtin.Description(name), "Built in"})
 		}
 	} else {
-		options = append(options, option{Label: "No file chosen"})
+		all = options{{Label: "No file chosen"}}
 	}
-	for _, path := range files.of(kinds...) {
-		options = append(options, option{Value: path, Group: "In the folder"})
+	all = append(all, optionsOf(files.of(kinds...), "In the folder")...)
+	if !slices.ContainsFunc(all, func(o option) bool { return o.Value == chosen }) {
+		all = append(all, option{Value: chosen})
 	}
-	if !slices.ContainsFunc(options, func(o option) bool { return o.Value == chosen }) {
-		options = append(options, option{Value: chosen})
-	}
-	return options
+	return all
 }
 
 // Groups returns the options in runs of one group.
-func (f field) Groups() (groups [][]option) {
-	for i, o := range f.Options {
-		if i == 0 || o.Group != f.Options[i-1].Group {
+func (all options) Groups() (groups []options) {
+	for i, o := range all {
+		if i == 0 || o.Group != all[i-1].Group {
 			groups = append(groups, nil)
 		}
 		groups[len(groups)-1] = append(groups[len(groups)-1], o)

@@ -1,10 +1,13 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/app/input"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/learn"
 	"github.com/paramlearn/paramlearn/learn/script"
@@ -32,7 +35,7 @@ func (w *work) hint(ctx context.Context) error {
 			w.outcome.Hints.Learners[path] = learnerOf(d)
 		}
 	}
-	if !slices.ContainsFunc(w.screen.front, func(p prompt) bool { return p.name == "system" }) {
+	if w.screen.front == nil || w.screen.front[0].name != "system" {
 		return nil
 	}
 	var err error
@@ -44,12 +47,10 @@ func (w *work) hint(ctx context.Context) error {
 }
 
 func (w *work) loadSystem(ctx context.Context) (*system.System, error) {
-	named := systemOf(w.Values)
+	named := input.System{Path: w.Values.Get("system")}
 	for _, s := range named.Settings() {
-		for _, text := range textsOf(s, w.Values) {
-			if err := s.Give(text); err != nil {
-				return nil, err
-			}
+		if err := cmp.Or(list.Map(textsOf(s, w.Values), s.Give)...); err != nil {
+			return nil, err
 		}
 	}
 	// A sheet or an encoding may be meant for the form's other file.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"maps"
+	"math"
 	"net/http"
 	"net/url"
 	"path"
@@ -13,6 +15,8 @@ import (
 	"time"
 
 	"github.com/paramlearn/paramlearn/internal/app/study"
+	"github.com/paramlearn/paramlearn/internal/list"
+	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
 // mostJobs run at once, and jobsKept are remembered. Their folders outlast that.
@@ -25,11 +29,12 @@ const resultsDir = "results"
 type job struct {
 	*screen
 	outcome
-	ID       string
+	ID, Dir  string
 	Values   url.Values
 	Started  time.Time
 	Progress event
 	State    state
+	Saved    bool // its folder is there
 
 	stageStarted time.Time
 	cancel       context.CancelFunc
@@ -44,19 +49,15 @@ type jobs struct {
 	all []*job     // the newest first
 }
 
-func (js *jobs) snapshot() (copies []job) {
+func (js *jobs) snapshot() []job {
 	js.mu.Lock()
 	defer js.mu.Unlock()
-	for _, j := range js.all {
-		copies = append(copies, *j)
-	}
-	return copies
+	return list.Map(js.all, func(j *job) job { return *j })
 }
 
 func (js *jobs) find(r *http.Request) (job, error) {
-	all := js.snapshot()
-	if i := slices.IndexFunc(all, func(j job) bool { return j.ID == r.PathValue("job") }); i >= 0 {
-		return all[i], nil
+	if j, found := list.Find(js.snapshot(), func(j job) bool { return j.ID == r.PathValue("job") }); found {
+		return j, nil
 	}
 	return job{}, refuse(http.StatusNotFound, "that work is no longer remembered; look for its folder under Results")
 }
@@ -71,7 +72,7 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) error {
 	}
 	s.jobs.mu.Lock()
 	defer s.jobs.mu.Unlock()
-	busy := slices.DeleteFunc(slices.Clone(s.jobs.all), func(j *job) bool { return j.State != running })
+	busy := list.Where(s.jobs.all, func(j *job) bool { return j.State == running })
 	if len(busy) >= mostJobs {
 		return refuse(http.StatusTooManyRequests, "%d pieces of work are running; wait, or stop one under Results",
 			len(busy))
@@ -80,7 +81,7 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) error {
 		v.Values.Set("out", s.newFolder(v, busy))
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	j := &job{screen: v.screen, ID: rand.Text()[:10], Values: v.Values, Started: time.Now(), State: running}
+	j := &job{screen: v.screen, ID: rand.Text()[:10], Dir: v.Dir, Values: v.Values, Started: time.Now(), State: running}
 	j.cancel = cancel
 	kept := 0
 	s.jobs.all = slices.DeleteFunc(slices.Insert(s.jobs.all, 0, j), func(j *job) bool {
@@ -95,7 +96,7 @@ func (s *Server) start(w http.ResponseWriter, r *http.Request) error {
 
 // newFolder names a folder after the first file of a form, as in results/cls3-experiment-2.
 func (s *Server) newFolder(v *view, busy []*job) string {
-	stem, _, _ := strings.Cut(path.Base(v.Values.Get(v.front[0].name)), ".")
+	stem, _, _ := strings.Cut(path.Base(v.operand(v.Values)), ".")
 	for n := 1; ; n++ {
 		dir := fmt.Sprintf("%s/%s-%s-%d", resultsDir, stem, v.command, n)
 		if !s.folder.has(dir) && !slices.ContainsFunc(busy, func(j *job) bool { return j.Out() == dir }) {
@@ -106,11 +107,7 @@ func (s *Server) newFolder(v *view, busy []*job) string {
 
 func (s *Server) run(ctx context.Context, j *job) {
 	defer j.cancel()
-	o := order{Screen: j.Name, Values: j.Values, Perform: true}
-	for _, d := range downloads {
-		o.Files = append(o.Files, d.File)
-	}
-	result := s.workers.do(ctx, o, func(e event) {
+	result := s.workers.do(ctx, order{Screen: j.Name, Values: j.Values, Perform: true}, func(e event) {
 		s.jobs.mu.Lock()
 		defer s.jobs.mu.Unlock()
 		if e.Total == 0 {
@@ -135,7 +132,8 @@ func (s *Server) showJob(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return respond(w, "job", jobView{j, s.folder.Name(), j.Out() != "" && s.folder.has(j.Out())})
+	j.Saved = j.Out() != "" && s.folder.has(j.Out())
+	return respond(w, "job", j)
 }
 
 func (s *Server) cancelJob(_ http.ResponseWriter, r *http.Request) error {
@@ -159,14 +157,14 @@ func (j job) Out() string { return j.Values.Get("out") }
 
 // Address is the job's screen, with its form as it was. The folder is left out, so that Run makes another.
 func (j job) Address() string {
-	values, _ := url.ParseQuery(j.Values.Encode()) // a copy
+	values := maps.Clone(j.Values)
 	values.Del("out")
 	values.Set("job", j.ID)
 	return j.Name + "?" + values.Encode()
 }
 
 // Subject is the first file of the job's form.
-func (j job) Subject() string { return j.Values.Get(j.front[0].name) }
+func (j job) Subject() string { return j.operand(j.Values) }
 
 // Left estimates the time to the end of the stage, once there is something to go by.
 func (j job) Left() string {
@@ -174,33 +172,16 @@ func (j job) Left() string {
 	if p.Done == 0 || p.Done >= p.Total || spent < time.Second {
 		return ""
 	}
-	switch left := spent.Seconds() * float64(p.Total-p.Done) / float64(p.Done); {
-	case left < 90:
-		return fmt.Sprintf("about %.0f s left", max(left, 1))
-	case left < 90*60:
-		return fmt.Sprintf("about %.0f min left", left/60)
-	default:
-		return fmt.Sprintf("about %.0f h left", left/3600)
-	}
-}
-
-type jobView struct {
-	job
-	Dir   string
-	Saved bool // its folder is there
+	return "about " + prose.Duration(math.Ceil(spent.Seconds()*float64(p.Total-p.Done)/float64(p.Done))) + " left"
 }
 
 // Resumes reports whether the job could go on from its folder.
-func (v jobView) Resumes() bool {
-	return v.Saved && slices.Contains(study.Commands, study.Command(v.command))
+func (j job) Resumes() bool {
+	return j.Saved && slices.Contains(study.Commands, study.Command(j.command))
 }
 
-func (v jobView) Exit() exit {
-	e := exit{Command: v.Command, Dir: v.Dir}
-	for _, d := range downloads {
-		if v.Files[d.File] != nil {
-			e.Links = append(e.Links, link{d.Label, "jobs/" + v.ID + "/" + d.File})
-		}
-	}
-	return e
+// Links are to the downloads that the job has made.
+func (j job) Links() []link {
+	made := list.Where(downloads, func(d download) bool { return j.Files[d.File] != nil })
+	return list.Map(made, func(d download) link { return link{d.Label, "jobs/" + j.ID + "/" + d.File} })
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/app/study"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -64,9 +65,7 @@ func languagesBoard(_ context.Context, w *work) error {
 	var conditions []string
 	for i, p := range sys.Key() {
 		f := field{Name: "is." + p.Name, Label: p.Name, Help: p.About, Value: w.Values.Get("is." + p.Name)}
-		for _, word := range p.Words {
-			f.Options = append(f.Options, option{Value: word})
-		}
+		f.Options = optionsOf(p.Words, "")
 		if v, err := p.Parse(f.Value); err == nil {
 			f.Value = p.Words[v]
 			wanted, conditions = sys.Key().Decide(wanted, i, v), append(conditions, p.Name+"="+f.Value)
@@ -86,9 +85,7 @@ func languagesBoard(_ context.Context, w *work) error {
 	}
 	w.Values.Set("target", strings.Join(conditions, ":"))
 	_, err = w.request()
-	html, failed := render("languages", board)
-	w.outcome.Board = html
-	return cmp.Or(err, failed)
+	return cmp.Or(err, draw(w, "languages", board))
 }
 
 // inOrder lists the first n of a set: those with names and then the rest, by label unless they are too many to sort.
@@ -99,21 +96,20 @@ func inOrder(sys *system.System, set system.Set, n int) (first []system.Grammar)
 		all, _ := set.All() // which are few enough
 		rest = slices.Values(all)
 	}
-	named := map[system.Grammar]bool{}
 	for _, name := range slices.Sorted(maps.Keys(sys.Names())) {
-		if g := sys.Names()[name]; set.Contains(g) && !named[g] {
-			named[g], first = true, append(first, g)
+		if g := sys.Names()[name]; set.Contains(g) {
+			list.Index(&first, g)
 		}
 	}
 	for g := range rest {
 		if len(first) >= n {
 			break
 		}
-		if !named[g] {
+		if sys.Name(g) == "" {
 			first = append(first, g)
 		}
 	}
-	return first[:min(len(first), n)]
+	return list.First(first, n)
 }
 
 func rowOf(sys *system.System, g system.Grammar, inputs int) grammarRow {
@@ -122,19 +118,12 @@ func rowOf(sys *system.System, g system.Grammar, inputs int) grammarRow {
 	for i, p := range sys.Key() {
 		row.Values = append(row.Values, p.Words[sys.Value(g, i)])
 	}
-	outputs := make([][]string, max(inputs, 1))
-	for _, d := range language {
-		if inputs > 0 {
-			outputs[sys.InputIndex(d)] = append(outputs[sys.InputIndex(d)], sys.Output(d))
+	for input := range max(inputs, 1) {
+		some := list.Where(language, func(d system.Datum) bool { return sys.InputIndex(d) == input })
+		if inputs == 0 {
+			some = shortest(sys, language, samples+1)
 		}
-	}
-	if inputs == 0 {
-		for _, d := range shortest(sys, language, samples+1) {
-			outputs[0] = append(outputs[0], sys.Output(d))
-		}
-	}
-	for _, some := range outputs {
-		text := strings.Join(some[:min(len(some), samples)], " · ")
+		text := strings.Join(list.Map(list.First(some, samples), sys.Output), " · ")
 		if len(some) > samples {
 			text += " …"
 		}
@@ -159,12 +148,8 @@ func (w *work) language(g system.Grammar) error {
 	for i, p := range sys.Key() {
 		board.Values = append(board.Values, p.Phrase(sys.Value(g, i)))
 	}
-	for _, d := range data[board.Pager.First-1 : board.Pager.Last] {
-		board.Sentences = append(board.Sentences, sentenceOf(sys, d))
-	}
+	board.Sentences = list.Map(data[board.Pager.First-1:board.Pager.Last], w.sentence)
 	w.Values.Set("target", board.Target)
 	_, err := w.request()
-	html, failed := render("language", board)
-	w.outcome.Board = html
-	return cmp.Or(err, failed)
+	return cmp.Or(err, draw(w, "language", board))
 }

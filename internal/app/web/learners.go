@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/learn"
 )
 
@@ -85,13 +86,8 @@ func learnerSpecs(values url.Values) (specs []string) {
 
 // Given lists the settings that have values.
 func (l learner) Given() string {
-	var given []string
-	for _, f := range l.Settings {
-		if f.Value != "" {
-			given = append(given, f.Label+"="+f.Value)
-		}
-	}
-	return strings.Join(given, ", ")
+	given := list.Where(l.Settings, func(f field) bool { return f.Value != "" })
+	return strings.Join(list.Map(given, func(f field) string { return f.Label + "=" + f.Value }), ", ")
 }
 
 // HasOthers reports whether any learner is chosen beyond the usual ones.

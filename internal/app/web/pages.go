@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A view is a screen with some values, and what has come of them.
@@ -87,7 +89,7 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	if v.board == nil || v.request == nil {
+	if v.board == nil || v.command == "" {
 		return refuse(http.StatusNotFound, "this page has no downloads of its own")
 	}
 	file := r.PathValue("file")
@@ -96,7 +98,7 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 			v.Values.Set("format", string(d.format))
 		}
 	}
-	o := order{Screen: v.Name, Values: v.Values, Perform: true, Files: []string{file}}
+	o := order{Screen: v.Name, Values: v.Values, Perform: true, Only: file}
 	return s.workers.do(r.Context(), o, nil).send(w, v.command, file)
 }
 
@@ -119,23 +121,16 @@ func attach(w http.ResponseWriter, name string) {
 	w.Header().Set("Content-Security-Policy", "sandbox allow-downloads; default-src 'none'")
 }
 
-// An exit is the ways to take a result away.
-type exit struct {
-	Command, Dir string
-	Links        []link
-}
-
 type link struct{ Label, Address string }
 
-// Exit offers what a board shows.
-func (v *view) Exit() exit {
-	e := exit{Command: v.Command, Dir: v.Dir}
-	for _, d := range downloads {
-		if v.board != nil {
-			e.Links = append(e.Links, link{d.Label, "download/" + v.Name + "/" + d.File + "?" + v.Values.Encode()})
-		}
+// Links are to the downloads of what a board shows.
+func (v *view) Links() []link {
+	if v.board == nil {
+		return nil
 	}
-	return e
+	return list.Map(downloads, func(d download) link {
+		return link{d.Label, "download/" + v.Name + "/" + d.File + "?" + v.Values.Encode()}
+	})
 }
 
 // Mend is the query that would mend the fault, if it has such a remedy and the form that field.

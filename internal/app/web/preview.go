@@ -12,6 +12,7 @@ import (
 	"github.com/paramlearn/paramlearn/internal/app/study"
 	"github.com/paramlearn/paramlearn/internal/app/task"
 	"github.com/paramlearn/paramlearn/internal/disk"
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // preview has a worker look at what is being typed. That is put for a moment in a file beside the real one,
@@ -36,9 +37,7 @@ func (s *Server) preview(ctx context.Context, values url.Values) outcome {
 	unhide := strings.NewReplacer(prefix, "").Replace
 	o.Command = ""
 	o.Board, o.Document = template.HTML(unhide(string(o.Board))), template.HTML(unhide(string(o.Document)))
-	for i, message := range o.Messages {
-		o.Messages[i] = unhide(message)
-	}
+	o.Messages = list.Map(o.Messages, unhide)
 	if o.Fault != nil {
 		o.Fault = &fault{Message: unhide(o.Fault.Message)}
 		place := regexp.MustCompile(regexp.QuoteMeta(name) + `(?::|, line )(\d+)`)
@@ -67,7 +66,7 @@ func previewBoard(ctx context.Context, w *work) error {
 
 // estimate checks an experiment file and tells its cost, without writing what the file asks to have written.
 func (w *work) estimate(ctx context.Context, path string) error {
-	s, err := (&trial{Command: study.Run, path: path}).settings()
+	s, err := (&task.Experiment{Command: study.Run}).Parse(path)
 	if err != nil {
 		return err
 	}

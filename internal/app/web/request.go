@@ -1,36 +1,43 @@
 package web
 
 import (
-	"context"
 	"errors"
 	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/paramlearn/paramlearn/internal/app/input"
 	"github.com/paramlearn/paramlearn/internal/app/study"
 	"github.com/paramlearn/paramlearn/internal/app/task"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/setting"
 )
 
-// apply gives a form's values to the screen's task. Each also becomes a flag of the command that it returns.
-func (s *screen) apply(values url.Values) (r task.Request, command string, err error) {
-	r, words := s.request(values), []string{"paramlearn", s.command}
-	for _, p := range s.front {
-		switch path := values.Get(p.name); {
-		case (p.operand || p.needed) && textsOf(setting.Setting{Name: p.name}, values) == nil:
-			return nil, "", &setting.Error{Setting: p.name, Problem: errUnchosen}
-		case p.operand && strings.HasPrefix(path, "-"):
-			words = append(words, prose.ShellWord("./"+path))
-		case p.operand:
-			words = append(words, prose.ShellWord(path))
+// request returns a new one for the screen's command, if it has one.
+func (s *screen) request() task.Request {
+	if c := study.Command(s.command); slices.Contains(study.Commands, c) {
+		return &task.Experiment{Command: c}
+	}
+	return map[string]task.Request{
+		"explain": new(task.Explain), "table": new(task.Table), "analyze": new(task.Analyze),
+		"fit": new(task.Fit), "predict": new(task.Predict), resultsScreen: saved{},
+	}[s.command]
+}
+
+// operand is what the screen's command is done on, which is always its first field.
+func (s *screen) operand(values url.Values) string { return values.Get(s.front[0].name) }
+
+// request gives the form's values to the screen's task, and notes the command that does the same.
+func (w *work) request() (task.Request, error) {
+	for i, p := range w.screen.front {
+		if (i == 0 || p.needed) && textsOf(setting.Setting{Name: p.name}, w.Values) == nil {
+			return nil, &setting.Error{Setting: p.name, Problem: errUnchosen}
 		}
 	}
+	r, words := w.screen.request(), []string{"paramlearn", w.screen.command, asOperand(w.screen.operand(w.Values))}
 	for _, declared := range r.Settings() {
-		for _, text := range textsOf(declared, values) {
+		for _, text := range textsOf(declared, w.Values) {
 			if err := declared.Give(text); err != nil {
-				return nil, "", err
+				return nil, err
 			}
 			switch flag := "--" + declared.Name; {
 			case declared.Kind != setting.IsSwitch:
@@ -42,7 +49,25 @@ func (s *screen) apply(values url.Values) (r task.Request, command string, err e
 			}
 		}
 	}
-	return r, strings.Join(words, " "), nil
+	w.outcome.Command = strings.Join(words, " ")
+	return r, nil
+}
+
+// asOperand keeps a path from being taken for a flag.
+func asOperand(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	return prose.ShellWord(path)
+}
+
+// check finds the faults of the form that need no system. If it is an experiment's, it returns the settings.
+func (w *work) check() (*study.Settings, error) {
+	r, err := w.request()
+	if e, ok := r.(*task.Experiment); ok {
+		return e.Parse(w.screen.operand(w.Values))
+	}
+	return nil, err
 }
 
 var errUnchosen = errors.New("is needed first")
@@ -62,46 +87,4 @@ func textsOf(s setting.Setting, values url.Values) []string {
 		return nil
 	}
 	return []string{text}
-}
-
-// A trial is an experiment, on a system or from a file. Its settings are kept as texts, for package study to parse.
-type trial struct {
-	study.Command
-	path  string
-	given [][2]string
-}
-
-func (t *trial) Settings() []setting.Setting {
-	settings := slices.Concat(t.Default().OfResults(), t.Default().OfCommand())
-	for i, s := range settings {
-		settings[i].Set = func(text string) error {
-			t.given = append(t.given, [2]string{s.Name, text})
-			return nil
-		}
-	}
-	return settings
-}
-
-func (t *trial) settings() (*study.Settings, error) {
-	given, err := study.From(t.path)
-	if err != nil {
-		return nil, err
-	}
-	if t.Command != study.Run { // which takes any kind of file
-		if err := given.For(t.Command); err != nil {
-			return nil, err
-		}
-	}
-	for _, pair := range t.given {
-		given.Set(pair[0], pair[1])
-	}
-	return given.Settings()
-}
-
-func (t *trial) Do(ctx context.Context, host input.Host) (task.Result, error) {
-	s, err := t.settings()
-	if err != nil {
-		return nil, err
-	}
-	return task.Run(ctx, host, s)
 }

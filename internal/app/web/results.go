@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
@@ -90,12 +89,12 @@ func (s *Server) results(chosen string, files listing) *results {
 }
 
 // saved asks for the results in a folder.
-type saved struct{ dir string }
+type saved struct{}
 
 func (saved) Settings() []setting.Setting { return nil }
 
-func (s saved) Do(ctx context.Context, _ input.Host) (task.Result, error) {
-	return task.Open(ctx, s.dir), nil
+func (saved) Do(ctx context.Context, _ input.Host, dir ...string) (task.Result, error) {
+	return task.Open(ctx, dir[0]), nil
 }
 
 // savedBoard shows the report of an experiment's folder.
@@ -108,10 +107,7 @@ func savedBoard(ctx context.Context, w *work) error {
 	if dir == "" || w.Perform || !hasTables(has) {
 		return nil // the server shows any other kind of folder
 	}
-	record := path.Join(dir, study.RecordFile)
-	if strings.HasPrefix(record, "-") {
-		record = "./" + record
-	}
-	w.outcome.Command = "paramlearn run " + prose.ShellWord(record) + " --out " + prose.ShellWord(dir)
+	record := asOperand(path.Join(dir, study.RecordFile))
+	w.outcome.Command = "paramlearn run " + record + " --out " + prose.ShellWord(dir)
 	return w.show(task.Open(ctx, dir))
 }

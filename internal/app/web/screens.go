@@ -5,10 +5,7 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/paramlearn/paramlearn/internal/app/fitting"
-	"github.com/paramlearn/paramlearn/internal/app/input"
-	"github.com/paramlearn/paramlearn/internal/app/study"
-	"github.com/paramlearn/paramlearn/internal/app/task"
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A screen is a form for one task. The task's settings are its fields, and all but those in front are folded away.
@@ -19,8 +16,7 @@ type screen struct {
 	board  func(context.Context, *work) error
 
 	command string
-	request func(url.Values) task.Request
-	front   []prompt
+	front   []prompt   // the first is the command's operand, and no setting
 	omitted []string   // settings that the board sets, or that are of no use here
 	start   url.Values // the values before any is given; only with one here does an omitted setting keep its own
 	// Keeps says that a job always has a folder of results, to come back to.
@@ -32,14 +28,13 @@ type prompt struct {
 	name, label  string
 	help         string // in place of the setting's, which is written for a flag
 	files        []kind // those to choose among
-	operand      bool   // it is an argument of the command, and no setting
 	someLanguage bool   // of the system is its default
 	needed       bool
 }
 
 var (
-	systemPrompt   = prompt{name: "system", label: "System", files: []kind{aSystem, aTable}, operand: true}
-	tableauxPrompt = prompt{name: "tableaux", label: "Tableaux", files: []kind{aTable}, operand: true}
+	systemPrompt   = prompt{name: "system", label: "System", files: []kind{aSystem, aTable}}
+	tableauxPrompt = prompt{name: "tableaux", label: "Tableaux", files: []kind{aTable}}
 	learnersPrompt = prompt{name: learnerField, label: "Learners", needed: true}
 	targetsPrompt  = prompt{name: "target", label: "Languages", help: "Such as g011,g101 or random:20."}
 	updatesPrompt  = prompt{name: "updates", label: "Sentences heard"}
@@ -48,27 +43,19 @@ var (
 	ofOneProcess = []string{"format", "shard", "steps", "no-report"}
 )
 
-func systemOf(v url.Values) input.System { return input.System{Path: v.Get("system")} }
-
-func trialOf(c study.Command, operand string) func(url.Values) task.Request {
-	return func(v url.Values) task.Request { return &trial{Command: c, path: v.Get(operand)} }
-}
-
 // screens are in the order of the menu. The first of a group is its link.
 var screens []*screen
 
 func init() { // since the editor's board looks through other screens
 	screens = slices.Concat(boards(), experiments(), fits(), []*screen{{
 		Name: resultsScreen, Group: "Results", Title: "Earlier results", board: savedBoard,
-		command: "run", request: func(v url.Values) task.Request { return saved{v.Get("folder")} },
+		command: resultsScreen, front: []prompt{{name: "folder"}},
 	}})
 }
 
 func screenNamed(name string) *screen {
-	if i := slices.IndexFunc(screens, func(s *screen) bool { return s.Name == name }); i >= 0 {
-		return screens[i]
-	}
-	return nil
+	s, _ := list.Find(screens, func(s *screen) bool { return s.Name == name })
+	return s
 }
 
 func boards() []*screen {
@@ -77,13 +64,12 @@ func boards() []*screen {
 		About: "Several grammars may generate a sentence, so a learner must share the credit among their " +
 			"parameters. Pick a sentence, move the learner's belief, and see where the credit goes.",
 		board: sentenceBoard, command: "explain",
-		request: func(v url.Values) task.Request { return &task.Explain{System: systemOf(v)} },
-		front:   []prompt{systemPrompt}, omitted: []string{"input", "output", "belief"},
+		front: []prompt{systemPrompt}, omitted: []string{"input", "output", "belief"},
 		start: url.Values{"input": nil, "output": nil},
 	}, {
 		Name: stepsScreen, Group: "See why", Tab: "Learners side by side", Title: "Watch learners learn",
 		About: "Each learner hears the same sentences of one language, one at a time.",
-		board: stepsBoard, command: "run", request: trialOf(study.Run, "system"),
+		board: stepsBoard, command: "run",
 		front: []prompt{
 			systemPrompt,
 			{name: "target", label: "Language heard", help: "A name, or a label such as g011.", someLanguage: true},
@@ -98,15 +84,12 @@ func boards() []*screen {
 		Name: "languages", Group: "Languages", Tab: "Browse", Title: "The languages of a system",
 		About: "Each grammar is one value for every parameter. Choose one to read its sentences.",
 		board: languagesBoard, command: "table",
-		request: func(v url.Values) task.Request { return &task.Table{System: systemOf(v)} },
-		front:   []prompt{systemPrompt}, omitted: []string{"target", "seed", "tableaux", "format", "jobs"},
+		front: []prompt{systemPrompt}, omitted: []string{"target", "seed", "tableaux", "format", "jobs"},
 	}, {
 		Name: "survey", Group: "Languages", Tab: "Survey", Title: "What makes them hard to learn?",
 		About: "Find ambiguous sentences, languages that contain others, unambiguous triggers and traps, " +
 			"before anyone learns.",
-		Button: "Survey", command: "analyze",
-		request: func(v url.Values) task.Request { return &task.Analyze{System: systemOf(v)} },
-		front:   []prompt{systemPrompt, targetsPrompt},
+		Button: "Survey", command: "analyze", front: []prompt{systemPrompt, targetsPrompt},
 	}}
 }
 
@@ -115,16 +98,14 @@ func experiments() []*screen {
 	return []*screen{{
 		Name: "experiment", Group: "Run", Tab: "Experiment", Title: "Who learns which language, and how soon?",
 		About:  "Each learner hears each language several times over. The report has figures for print.",
-		Button: "Run", Keeps: true, command: "run", request: trialOf(study.Run, "system"),
+		Button: "Run", Keeps: true, command: "run",
 		start: learners, omitted: ofOneProcess,
-		front: []prompt{
-			systemPrompt, learnersPrompt, targetsPrompt, updatesPrompt, runsPrompt,
-		},
+		front: []prompt{systemPrompt, learnersPrompt, targetsPrompt, updatesPrompt, runsPrompt},
 	}, {
 		Name: "corpus", Group: "Run", Tab: "From a corpus", Title: "Learn from a corpus",
 		About: "Learners hear attested sentences. The file needs a column named output, " +
 			"and may have input and count.",
-		Button: "Run", Keeps: true, command: "run", request: trialOf(study.Run, "system"),
+		Button: "Run", Keeps: true, command: "run",
 		start: learners, omitted: ofOneProcess,
 		front: []prompt{
 			systemPrompt, {name: "corpus", label: "Corpus", needed: true}, learnersPrompt, updatesPrompt, runsPrompt,
@@ -132,26 +113,26 @@ func experiments() []*screen {
 	}, {
 		Name: "generations", Group: "Run", Tab: "Generations", Title: "How does a language change?",
 		About:  "Each generation of children learns from the last, and then speaks to the next.",
-		Button: "Run", Keeps: true, command: "evolve", request: trialOf(study.Evolve, "system"),
+		Button: "Run", Keeps: true, command: "evolve",
 		start: url.Values{learnerField: {"edl"}, "updates": {"50"}}, omitted: ofOneProcess,
 		front: []prompt{
 			systemPrompt, learnersPrompt,
 			{name: "population", label: "First speakers", help: "Or a mix: g01=0.9,g11=0.1", someLanguage: true},
-			{name: "generations", label: "Generations"}, {name: "updates", label: "Sentences heard"},
+			{name: "generations", label: "Generations"}, updatesPrompt,
 		},
 	}, {
 		Name: "people", Group: "Run", Tab: "Against people", Title: "Which learner is most like people?",
 		About: "Score learners on an artificial-language experiment. The file has the columns participant, " +
 			"phase (train or test), input and output, in the order of the trials.",
-		Button: "Score", Keeps: true, command: "score", request: trialOf(study.Score, "system"),
+		Button: "Score", Keeps: true, command: "score",
 		start: learners, omitted: ofOneProcess,
 		front: []prompt{systemPrompt, {name: "trials", label: "Trials", needed: true}, learnersPrompt},
 	}, {
 		Name: fileScreen, Group: "Run", Tab: "From a file", Title: "Run an experiment file",
 		About: "A file can sweep any setting over a list of values. Start one under Write. " +
 			"Any setting given here overrides the file's.",
-		Button: "Run", Keeps: true, command: "run", request: trialOf(study.Run, "experiment"),
-		front:   []prompt{{name: "experiment", label: "Experiment file", files: []kind{anExperiment}, operand: true}},
+		Button: "Run", Keeps: true, command: "run",
+		front:   []prompt{{name: "experiment", label: "Experiment file", files: []kind{anExperiment}}},
 		omitted: append([]string{learnerField}, ofOneProcess...),
 	}}
 }
@@ -162,9 +143,6 @@ func fits() []*screen {
 		About: "The file has the columns input, output and frequency, and then one for each constraint. " +
 			"OTSoft's and OT-Help's files are read as they are.",
 		Button: "Fit", Keeps: true, command: "fit",
-		request: func(v url.Values) task.Request {
-			return &task.Fit{Fit: fitting.Fit{Paths: []string{v.Get("tableaux")}}}
-		},
 		front: []prompt{
 			tableauxPrompt, {name: "sigma", label: "Prior (sigma)", help: "A small one keeps weights near 0."},
 		},
@@ -172,9 +150,6 @@ func fits() []*screen {
 		Name: "predict", Group: "Fit", Tab: "Predict", Title: "Apply weights to new tableaux",
 		About:  "The weights are a table of constraint and weight, such as the weights.csv of a fit.",
 		Button: "Predict", Keeps: true, command: "predict",
-		request: func(v url.Values) task.Request {
-			return &task.Predict{Predict: fitting.Predict{Path: v.Get("tableaux")}}
-		},
 		front: []prompt{tableauxPrompt, {name: "weights", label: "Weights", needed: true}},
 	}}
 }
@@ -202,7 +177,7 @@ func (s *screen) withStart(values url.Values) url.Values {
 
 // Tabs returns the screens of this one's group.
 func (s *screen) Tabs() []*screen {
-	return slices.DeleteFunc(slices.Clone(screens), func(other *screen) bool { return other.Group != s.Group })
+	return list.Where(screens, func(other *screen) bool { return other.Group == s.Group })
 }
 
 // Menu returns the first screen of each group.

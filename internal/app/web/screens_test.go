@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,10 +14,10 @@ func TestEverySettingHasAField(t *testing.T) {
 	b := newBench(t, nil)
 	for _, s := range screens {
 		page := b.get(s.Name)
-		if s.request == nil {
+		if s.command == "" {
 			continue
 		}
-		for _, declared := range s.request(url.Values{}).Settings() {
+		for _, declared := range s.request().Settings() {
 			if strings.Contains(page, `name="`+declared.Name+`"`) == slices.Contains(s.omitted, declared.Name) {
 				t.Errorf("%s must either have a field for %s or omit it", s.Name, declared.Name)
 			}

@@ -1,14 +1,18 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/paramlearn/paramlearn/internal/app/present"
 	"github.com/paramlearn/paramlearn/internal/app/task"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/learn"
 	"github.com/paramlearn/paramlearn/system"
@@ -17,11 +21,10 @@ import (
 // A sentence is a datum as a board shows it.
 type sentence struct {
 	Input, Output string
-	Current       bool
 }
 
-func sentenceOf(sys *system.System, d system.Datum) sentence {
-	return sentence{Input: sys.Input(d), Output: sys.Output(d)}
+func (w *work) sentence(d system.Datum) sentence {
+	return sentence{w.system.Input(d), w.system.Output(d)}
 }
 
 // Query names the sentence as explain does.
@@ -87,7 +90,7 @@ func dialsOf(key system.Key, each func(slot int, t *track)) []dial {
 const sentencesShown, sentencesFound = 24, 8
 
 // sentenceBoard has the sentences to choose among, and a slider for each probability of the belief.
-func sentenceBoard(_ context.Context, w *work) (err error) {
+func sentenceBoard(_ context.Context, w *work) error {
 	sys := w.system
 	board := struct {
 		Sentences           []sentence
@@ -98,7 +101,7 @@ func sentenceBoard(_ context.Context, w *work) (err error) {
 		Dials               []dial
 	}{Find: w.Values.Get("find"), Many: sys.Len() > sentencesShown, Total: sys.Len()}
 	chosen := w.chosenDatum()
-	board.Chosen = sentenceOf(sys, chosen)
+	board.Chosen = w.sentence(chosen)
 	w.Values.Set("input", board.Chosen.Input)
 	w.Values.Set("output", board.Chosen.Output)
 
@@ -106,11 +109,7 @@ func sentenceBoard(_ context.Context, w *work) (err error) {
 	if board.Found = len(found); board.Many {
 		found = shortest(sys, found, sentencesFound)
 	}
-	for _, d := range found {
-		s := sentenceOf(sys, d)
-		s.Current = d == chosen
-		board.Sentences = append(board.Sentences, s)
-	}
+	board.Sentences = list.Map(found, w.sentence)
 
 	belief := w.belief()
 	if board.Moved = !slices.Equal(belief, sys.Key().Uniform()); board.Moved {
@@ -128,10 +127,7 @@ func sentenceBoard(_ context.Context, w *work) (err error) {
 		t.Belief, t.shift = belief[slot], shift{e.Prior[slot], e.Posterior[slot]}
 		board.Banned = board.Banned || math.Abs(t.Belief-t.Before) > .005
 	})
-	if w.outcome.Board, err = render("sentence", board); err != nil {
-		return err
-	}
-	return w.show(present.Explanation(sys, chosen, e))
+	return cmp.Or(draw(w, "sentence", board), w.show(present.Explanation(sys, chosen, e)))
 }
 
 // belief reads the sliders. Those of a parameter with several are scaled to add up to 1.
@@ -145,10 +141,7 @@ func (w *work) belief() []float64 {
 	})
 	for i := range key {
 		first, end := key.Span(i)
-		total := 0.0
-		for _, x := range p[first:end] {
-			total += x
-		}
+		total := floats.Sum(p[first:end])
 		for slot := first; slot < end && end-first > 1 && math.Abs(total-1) > 1e-9; slot++ {
 			if p[slot] /= total; total == 0 {
 				p[slot] = key.Uniform()[slot]
@@ -159,7 +152,7 @@ func (w *work) belief() []float64 {
 }
 
 // chosenDatum is the one that the form names. Failing that, it is a short one that leaves much in doubt.
-func (w *work) chosenDatum() (chosen system.Datum) {
+func (w *work) chosenDatum() system.Datum {
 	sys, input, output := w.system, w.Values.Get("input"), w.Values.Get("output")
 	for d := range system.Datum(sys.Len()) {
 		fits := input == "" || sys.InputsHidden() || sys.Input(d) == input
@@ -167,24 +160,20 @@ func (w *work) chosenDatum() (chosen system.Datum) {
 			return d
 		}
 	}
-	candidates, best := allData(sys), -1
+	candidates := allData(sys)
 	if len(candidates) > sentencesShown {
 		candidates = shortest(sys, candidates, sentencesShown)
 	}
-	for _, d := range candidates {
-		if e, err := new(task.Explain).Weigh(sys, d); err == nil {
-			partly := 0
-			for slot, q := range e.Posterior {
-				if (shift{e.Prior[slot], q}).Direction() != "still" && q > 0 && q < 1 {
-					partly++
-				}
-			}
-			if partly > best {
-				chosen, best = d, partly
+	doubts := list.Map(candidates, func(d system.Datum) (partly int) {
+		e, err := new(task.Explain).Weigh(sys, d)
+		for slot := 0; err == nil && slot < len(e.Posterior); slot++ {
+			if q := e.Posterior[slot]; (shift{e.Prior[slot], q}).Direction() != "still" && q > 0 && q < 1 {
+				partly++
 			}
 		}
-	}
-	return chosen
+		return partly
+	})
+	return candidates[slices.Index(doubts, slices.Max(doubts))]
 }
 
 // whole reads a board's own field, within bounds.

@@ -29,7 +29,7 @@ type trail struct {
 }
 
 // stepsBoard shows how each learner's belief has moved, up to one sentence.
-func stepsBoard(ctx context.Context, w *work) (err error) {
+func stepsBoard(ctx context.Context, w *work) error {
 	sys := w.system
 	board := struct {
 		Step, Last         int
@@ -59,21 +59,16 @@ func stepsBoard(ctx context.Context, w *work) (err error) {
 		}
 		board.Pupils = append(board.Pupils, pupilOf(sys, plan.Learners[learner].Label, steps, goal))
 		for i := len(steps) - 1; learner == 0 && i >= max(0, len(steps)-stepsRecalled); i-- {
-			board.Heard = append(board.Heard, sentenceOf(sys, steps[i].Datum))
+			board.Heard = append(board.Heard, w.sentence(steps[i].Datum))
 		}
 	}
-	w.outcome.Board, err = render("steps", board)
-	return err
+	return draw(w, "steps", board)
 }
 
 // plan makes the form's experiment.
 func (w *work) plan(ctx context.Context) (*experiment.Plan, error) {
 	w.outcome.Messages = nil // a script that prints will do so again
-	r, err := w.request()
-	if err != nil {
-		return nil, err
-	}
-	s, err := r.(*trial).settings()
+	s, err := w.check()
 	if err != nil {
 		return nil, err
 	}

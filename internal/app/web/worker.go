@@ -8,7 +8,6 @@ import (
 	"html/template"
 	"io"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -28,7 +27,7 @@ type order struct {
 	Values url.Values
 	// Perform asks for the task's result. Without it the worker only looks, which is quick and writes nothing.
 	Perform bool
-	Files   []string // which of the downloads to make
+	Only    string // the one download to make, if not all
 }
 
 // An event is a worker's progress or, at the end, its outcome.
@@ -177,10 +176,7 @@ func (w *work) look(ctx context.Context) error {
 	if w.screen.board != nil {
 		return w.screen.board(ctx, w)
 	}
-	r, err := w.request()
-	if e, ok := r.(*trial); ok && err == nil {
-		_, err = e.settings()
-	}
+	_, err := w.check()
 	return err
 }
 
@@ -193,15 +189,11 @@ func (w *work) perform(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := r.Do(ctx, w.host)
+	result, err := r.Do(ctx, w.host, w.screen.operand(w.Values))
 	if err != nil || result == nil {
 		return err
 	}
 	w.progress("Drawing")
-	if saved, ok := result.(task.Saved); ok {
-		saved.Report = sync.OnceValues(saved.Report) // for the page, and each download
-		result = saved
-	}
 	if w.screen.board == nil {
 		if err := w.show(result); err != nil {
 			return err
@@ -210,10 +202,10 @@ func (w *work) perform(ctx context.Context) error {
 	return w.keep(result)
 }
 
-// request gives the form's values to the screen's task, and notes the command that does the same.
-func (w *work) request() (r task.Request, err error) {
-	r, w.outcome.Command, err = w.screen.apply(w.Values)
-	return r, err
+// draw makes the board, from the template of a name.
+func draw[T any](w *work, name string, board T) (err error) {
+	w.outcome.Board, err = render(name, board)
+	return err
 }
 
 func (w *work) show(result task.Result) (err error) {
@@ -235,13 +227,13 @@ func (w *work) keep(result task.Result) error {
 	w.outcome.Files = map[string][]byte{}
 	for _, d := range downloads {
 		doc, isDocument := result.(document.Document)
-		if !slices.Contains(w.Files, d.File) || isDocument && d.format == document.CSV && doc.Data == nil {
+		if w.Only != "" && w.Only != d.File || isDocument && d.format == document.CSV && doc.Data == nil {
 			continue
 		}
 		file := document.Buffer{Limit: maxDownload, TooLarge: errLargeDownload}
 		if err := result.Write(&file, d.format); err == nil {
 			w.outcome.Files[d.File] = file.Contents
-		} else if len(w.Files) == 1 {
+		} else if w.Only != "" {
 			return err
 		} else {
 			w.say(fmt.Sprintf("It cannot be saved as %s: %v", d.Label, err))

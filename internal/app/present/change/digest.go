@@ -72,6 +72,14 @@ func (d *Digest) Add(g *experiment.Generation) {
 	}
 }
 
+// Passing adds each generation on its way to somewhere else.
+func (d *Digest) Passing(emit func(*experiment.Generation) error) func(*experiment.Generation) error {
+	return func(g *experiment.Generation) error {
+		d.Add(g)
+		return emit(g)
+	}
+}
+
 func (d *Digest) seriesOf(h experiment.History) *series {
 	e := d.Evolution
 	index := h.Lineage*len(e.Learners) + h.Learner

@@ -5,18 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/app/input"
 	"github.com/paramlearn/paramlearn/internal/app/slurm"
 	"github.com/paramlearn/paramlearn/internal/app/store"
 	"github.com/paramlearn/paramlearn/internal/app/study"
-	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/setting"
@@ -52,7 +49,7 @@ func (q *Submit) ofSbatch() []setting.Setting {
 }
 
 // Do queues what is left of an experiment. In a dry run, its result is the scripts.
-func (q Submit) Do(ctx context.Context, host input.Host, s *study.Settings) (Result, error) {
+func (q *Submit) Do(ctx context.Context, host input.Host, s *study.Settings) (Result, error) {
 	for _, option := range slices.Backward(q.ofSbatch()) {
 		if option.Get() != "" {
 			q.Options = slices.Insert(q.Options, 0, "--"+option.Name+"="+option.Get())
@@ -96,11 +93,6 @@ func (q Submit) Do(ctx context.Context, host input.Host, s *study.Settings) (Res
 	return q.queue(ctx, host, folder)
 }
 
-// Verbatim is a script, which is the same in any format.
-type Verbatim string
-
-func (v Verbatim) Write(out io.Writer, _ document.Format) error { return outdir.Bytes([]byte(v))(out) }
-
 func (q *Submit) prepare(host input.Host, folder *store.Folder) (err error) {
 	if q.Total > study.MaxShards {
 		q.Total = study.MaxShards
@@ -134,4 +126,28 @@ func (q *Submit) queue(ctx context.Context, host input.Host, folder *store.Folde
 	return nil, fmt.Errorf("every shard is done, but the merge failed; see %s, and submit again or run: "+
 		"paramlearn merge %s",
 		logs, prose.ShellWord(dir))
+}
+
+// Merge joins the shards of the folder whose record gave the settings.
+func Merge(ctx context.Context, host input.Host, s *study.Settings) (Result, error) {
+	if s.Command != study.Run {
+		return nil, errNoShards(s)
+	}
+	// A finished folder needs no system, and so may be from any version.
+	folder, err := store.Open(s.Out, &study.Study{Settings: s, Record: s}, host)
+	if err == nil && !folder.Finished() {
+		_, folder, err = open(ctx, host, s)
+	}
+	if err == nil {
+		err = folder.CheckShards(0)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return finish(ctx, host, folder)
+}
+
+func errNoShards(s *study.Settings) error {
+	return setting.Misused(
+		fmt.Errorf("this experiment is for %s, which has no shards; give it to that command", s.Command))
 }
