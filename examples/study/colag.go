@@ -10,11 +10,8 @@ import (
 )
 
 // colag compares the learners on clean input, and then the two likelihoods.
-func (s *study) colag() error {
-	t, err := s.runFile("colag")
-	if err != nil {
-		return err
-	}
+func (s *study) colag() {
+	t := s.runFile("colag")
 	s.table("correct", "identified", "converged", "in a superset", "identified at", "converged at")
 	for i, l := range t.Learners {
 		r := t.tally(0, i)
@@ -22,27 +19,16 @@ func (s *study) colag() error {
 			percent(experiment.ShareOf(r.Outcomes[system.Superset], r.Runs)), count(r.MedianIdentifiedAt()),
 			count(r.MedianConvergedAt()))
 	}
-	if t, err = s.runFile("parse"); err != nil {
-		return err
-	}
-	return s.bySuperset(t)
+	s.bySuperset(s.runFile("parse"))
 }
 
 // bySuperset tells the targets that have a proper superset from those that have none.
-func (s *study) bySuperset(t trial) error {
+func (s *study) bySuperset(t trial) {
 	const none, some = 0, 1
 	kinds := make([]int, len(t.Targets))
 	var targets [2]int
 	for i, g := range t.Targets {
-		covering, err := t.System.Covering(g)
-		if err != nil {
-			return err
-		}
-		equivalents, err := t.System.Equivalents(g)
-		if err != nil {
-			return err
-		}
-		if covering.Count() > equivalents.Count() {
+		if must(t.System.Covering(g)).Count() > must(t.System.Equivalents(g)).Count() {
 			kinds[i] = some
 		}
 		targets[kinds[i]]++
@@ -60,25 +46,17 @@ func (s *study) bySuperset(t trial) error {
 		share := func(kind int) string { return percent(experiment.ShareOf(identified[i][kind], targets[kind]*t.Runs)) }
 		s.row(l.Label, share(none), share(some), percent(t.tally(0, i).Converged()))
 	}
-	return nil
 }
 
 // input makes what is heard noisy, skewed and incomplete, one at a time.
-func (s *study) input() error {
-	if err := s.noise(); err != nil {
-		return err
-	}
-	if err := s.sweep("zipf", "Zipf exponent"); err != nil {
-		return err
-	}
-	return s.sweep("withhold", "share of the language withheld")
+func (s *study) input() {
+	s.noise()
+	s.sweep("zipf", "Zipf exponent")
+	s.sweep("withhold", "share of the language withheld")
 }
 
-func (s *study) noise() error {
-	t, err := s.runFile("noise")
-	if err != nil {
-		return err
-	}
+func (s *study) noise() {
+	t := s.runFile("noise")
 	last := len(t.Conditions) - 1
 	columns := list.Map(t.Conditions, func(c experiment.Condition) string {
 		return fmt.Sprintf("correct at %g%%", 100*c.Noise)
@@ -88,15 +66,11 @@ func (s *study) noise() error {
 		cells := list.Map(list.Indices(last+1), func(c int) string { return percent(t.tally(c, i).Correct()) })
 		s.row(l.Label, append(cells, percent(t.tally(last, i).Identified()))...)
 	}
-	return nil
 }
 
 // sweep draws the effect of the one setting that a file sweeps, and is named after.
-func (s *study) sweep(name, axis string) error {
-	t, err := s.runFile(name)
-	if err != nil {
-		return err
-	}
+func (s *study) sweep(name, axis string) {
+	t := s.runFile(name)
 	f := figure.Figure{X: figure.Axis{Label: axis}, Y: figure.Share("share of runs correct")}
 	f.X.Categories = list.Map(t.Conditions, func(c experiment.Condition) string { return c.Tags[name] })
 	for i, l := range t.Learners {
@@ -107,5 +81,5 @@ func (s *study) sweep(name, axis string) error {
 		}
 		plot(&f, l.Label, c)
 	}
-	return s.draw(name, f)
+	s.draw(name, f)
 }

@@ -23,7 +23,7 @@ import (
 	"github.com/paramlearn/paramlearn/system/load"
 )
 
-//go:embed *.toml scaling.star
+//go:embed *.toml *.star
 var files embed.FS
 
 // A study is the settings that all its parts share.
@@ -36,7 +36,7 @@ type study struct {
 
 var (
 	order = []string{"rates", "colag", "input", "scripts", "stress", "scaling"}
-	parts = map[string]func(*study) error{
+	parts = map[string]func(*study){
 		"rates": (*study).rates, "colag": (*study).colag, "input": (*study).input, "scaling": (*study).scaling,
 		"scripts": (*study).scripts, "stress": (*study).stress,
 	}
@@ -48,9 +48,19 @@ func main() {
 	flag.StringVar(&s.out, "out", "study",
 		"the `folder` for figures and summaries; those of an earlier run are replaced")
 	flag.Parse()
-	if err := s.do(flag.Args()); err != nil {
+	check(s.do(flag.Args()))
+}
+
+// check ends the program at any failure, as a script would, since no part of the study can go on from one.
+func check(err error) {
+	if err != nil {
 		log.Fatal("study: ", err)
 	}
+}
+
+func must[T any](result T, err error) T {
+	check(err)
+	return result
 }
 
 // do runs the named parts, or else all.
@@ -61,33 +71,22 @@ func (s *study) do(names []string) error {
 	if i := slices.IndexFunc(names, func(name string) bool { return parts[name] == nil }); i >= 0 {
 		return fmt.Errorf("there is no part %q; choose from %s", names[i], strings.Join(order, ", "))
 	}
-	if err := os.MkdirAll(s.out, 0o777); err != nil {
-		return err
-	}
+	check(os.MkdirAll(s.out, 0o777))
 	for _, name := range names {
-		if err := parts[name](s); err != nil {
-			return err
-		}
+		parts[name](s)
 	}
 	return nil
 }
 
 // read parses one of the study's files, with some settings in place of its own.
-func (s *study) read(name string, changes map[string]string) (*settings.Settings, error) {
-	contents, err := files.ReadFile(name + ".toml")
-	if err != nil {
-		return nil, err
-	}
-	given, err := settings.Parse(name+".toml", contents)
-	if err != nil {
-		return nil, err
-	}
+func (s *study) read(name string, changes map[string]string) *settings.Settings {
+	given := must(settings.Parse(name+".toml", must(files.ReadFile(name+".toml"))))
 	for _, overrides := range []map[string]string{s.overrides, changes} {
 		for name, text := range overrides {
 			given.Set(name, text)
 		}
 	}
-	return given.Settings()
+	return must(given.Settings())
 }
 
 // A trial is a plan and what came of it.
@@ -97,51 +96,39 @@ type trial struct {
 }
 
 // plan reads an experiment file on a built-in system.
-func (s *study) plan(name string) (*experiment.Plan, error) {
-	file, err := s.read(name, nil)
-	if err != nil {
-		return nil, err
-	}
-	sys, err := load.System(context.Background(), file.System.Path, load.Options{})
-	if err != nil {
-		return nil, err
-	}
+func (s *study) plan(name string) *experiment.Plan {
+	file := s.read(name, nil)
+	sys := must(load.System(context.Background(), file.System.Path, load.Options{}))
 	plan, _, err := file.Plan(sys, nil)
-	return plan, err
+	check(err)
+	return plan
 }
 
 // runFile runs one, with any more learners.
-func (s *study) runFile(name string, more ...experiment.Learner) (trial, error) {
-	plan, err := s.plan(name)
-	if err != nil {
-		return trial{}, err
-	}
+func (s *study) runFile(name string, more ...experiment.Learner) trial {
+	plan := s.plan(name)
 	plan.Learners = append(plan.Learners, more...)
 	return s.run(name, plan)
 }
 
 // run carries out a plan and saves its summary.
-func (s *study) run(name string, plan *experiment.Plan) (trial, error) {
+func (s *study) run(name string, plan *experiment.Plan) trial {
 	log.Printf("%s: %d runs", name, plan.Total())
-	results, err := experiment.Run(context.Background(), plan, experiment.Options{NoCurves: true})
-	if err != nil {
-		return trial{}, err
-	}
+	results := must(experiment.Run(context.Background(), plan, experiment.Options{NoCurves: true}))
 	var summary bytes.Buffer
-	if err := results.Summary.WriteCSV(&summary); err != nil {
-		return trial{}, err
-	}
-	return trial{plan, results}, s.save(name+".csv", summary.Bytes())
+	check(results.Summary.WriteCSV(&summary))
+	s.save(name+".csv", summary.Bytes())
+	return trial{plan, results}
 }
 
 func (t trial) tally(condition, learner int) *experiment.Tally {
 	return &t.results.Summary.Rows[condition*len(t.Learners)+learner]
 }
 
-func (s *study) save(name string, contents []byte) error {
-	return os.WriteFile(filepath.Join(s.out, name), contents, 0o666)
+func (s *study) save(name string, contents []byte) {
+	check(os.WriteFile(filepath.Join(s.out, name), contents, 0o666))
 }
 
-func (s *study) draw(name string, f figure.Figure) error {
-	return s.save("study-"+name+".svg", []byte(f.SVG()))
+func (s *study) draw(name string, f figure.Figure) {
+	s.save("study-"+name+".svg", []byte(f.SVG()))
 }

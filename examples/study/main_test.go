@@ -88,10 +88,7 @@ func TestTheBestRateIsTheSurestAndThenTheQuickest(t *testing.T) {
 func TestTheScalingSystemsHaveTheirSizeAndNoSupersets(t *testing.T) {
 	t.Setenv("PARAMLEARN_CACHE", "off")
 	for _, size := range fullScale.sizes {
-		sys, err := systemOfSize(size)
-		if err != nil {
-			t.Fatal(err)
-		}
+		sys := systemOfSize(size)
 		if got := len(sys.Parameters()); got != size {
 			t.Errorf("size %d has %d parameters", size, got)
 		}

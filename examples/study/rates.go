@@ -52,13 +52,10 @@ func (t trial) best(f family) experiment.Learner {
 }
 
 // rates draws the grid, and prints the rates that the other files should have.
-func (s *study) rates() error {
+func (s *study) rates() {
 	f := figure.Figure{X: figure.Axis{Label: "rate", Log: true}, Y: figure.Share("share of runs correct"), Columns: 1}
 	for _, grid := range []struct{ file, title string }{{"rates", "clean input"}, {"rates-noise", "10% noise"}} {
-		t, err := s.runFile(grid.file)
-		if err != nil {
-			return err
-		}
+		t := s.runFile(grid.file)
 		f.AddPanel(grid.title)
 		s.table("best rate, " + grid.title)
 		for _, family := range t.families() {
@@ -72,5 +69,5 @@ func (s *study) rates() error {
 			s.row(family.name, t.best(family).Tags["learner_rate"])
 		}
 	}
-	return s.draw("rates", f)
+	s.draw("rates", f)
 }

@@ -31,14 +31,11 @@ type scale struct {
 var fullScale = scale{sizes: []int{3, 6, 12, 24, 48, 64}, choosing: 32, reporting: 128, timing: 300 * time.Millisecond}
 
 // scaling measures the updates and the time that each learner needs at each size.
-func (s *study) scaling() error {
+func (s *study) scaling() {
 	var names []string
 	curves, times := map[string]*figure.Curve{}, map[string][]string{}
 	for column, size := range s.scale.sizes {
-		t, err := s.runSize(size)
-		if err != nil {
-			return err
-		}
+		t := s.runSize(size)
 		for i, l := range t.Learners {
 			name, _ := splitRate(l.Label)
 			if curves[name] == nil {
@@ -51,10 +48,7 @@ func (s *study) scaling() error {
 			}
 			low, high := t.medianInterval(i)
 			curves[name].AddWithin(float64(size), median, low, high)
-			spent, err := t.timeToLearn(l, int(math.Ceil(median)), s.scale.timing)
-			if err != nil {
-				return err
-			}
+			spent := t.timeToLearn(l, int(math.Ceil(median)), s.scale.timing)
 			times[name][column] = count(prose.Roughly(spent.Seconds() * 1e6))
 		}
 	}
@@ -66,65 +60,43 @@ func (s *study) scaling() error {
 		plot(&f, name, *curves[name])
 		s.row(name, times[name]...)
 	}
-	return s.draw("scaling", f)
+	s.draw("scaling", f)
 }
 
 var sizeLine = regexp.MustCompile(`(?m)^SIZE = \d+`)
 
-func systemOfSize(size int) (*system.System, error) {
-	script, err := files.ReadFile("scaling.star")
-	if err != nil {
-		return nil, err
-	}
-	script = sizeLine.ReplaceAll(script, fmt.Appendf(nil, "SIZE = %d", size))
-	return load.System(context.Background(), "-", load.Options{Stdin: bytes.NewReader(script)})
+func systemOfSize(size int) *system.System {
+	script := sizeLine.ReplaceAll(must(files.ReadFile("scaling.star")), fmt.Appendf(nil, "SIZE = %d", size))
+	return must(load.System(context.Background(), "-", load.Options{Stdin: bytes.NewReader(script)}))
 }
 
 // runSize chooses each learner's rate with one seed, and runs it with the next.
-func (s *study) runSize(size int) (trial, error) {
-	sys, err := systemOfSize(size)
-	if err != nil {
-		return trial{}, err
-	}
-	plan, err := s.planOf(sys, s.scale.choosing, "1")
-	if err != nil {
-		return trial{}, err
-	}
-	grid, err := s.run(fmt.Sprintf("scaling-%d-rates", size), plan)
-	if err != nil {
-		return trial{}, err
-	}
-	if plan, err = s.planOf(sys, s.scale.reporting, "2"); err != nil {
-		return trial{}, err
-	}
+func (s *study) runSize(size int) trial {
+	sys := systemOfSize(size)
+	grid := s.run(fmt.Sprintf("scaling-%d-rates", size), s.planOf(sys, s.scale.choosing, "1"))
+	plan := s.planOf(sys, s.scale.reporting, "2")
 	plan.Learners = list.Map(grid.families(), grid.best)
 	return s.run(fmt.Sprintf("scaling-%d", size), plan)
 }
 
 // planOf spreads some runs over random targets, and leaves out a learner that the system is too large for.
-func (s *study) planOf(sys *system.System, runs int, seed string) (*experiment.Plan, error) {
+func (s *study) planOf(sys *system.System, runs int, seed string) *experiment.Plan {
 	targets := int(min(float64(runs), sys.Legal().Count()))
-	file, err := s.read("scaling", map[string]string{"target": fmt.Sprint("random:", targets), "seed": seed})
-	if err != nil {
-		return nil, err
-	}
-	plan, _, _ := file.Plan(sys, nil) // checked below
+	file := s.read("scaling", map[string]string{"target": fmt.Sprint("random:", targets), "seed": seed})
+	plan, _, _ := file.Plan(sys, nil) // checked when it is run
 	plan.Runs = runs / targets
 	plan.Learners = slices.DeleteFunc(plan.Learners, func(l experiment.Learner) bool {
 		_, err := l.Algorithm.New(sys)
 		return err != nil
 	})
-	return plan, plan.Check()
+	return plan
 }
 
 // medianInterval is the 95% interval, from order statistics, of a learner's
 // median time to identify. A limit past the end of the runs is drawn at that end.
 func (t trial) medianInterval(learner int) (low, high float64) {
 	var times []float64
-	for _, r := range t.results.Runs {
-		if r.Learner != learner {
-			continue
-		}
+	for _, r := range list.Where(t.results.Runs, func(r experiment.Result) bool { return r.Learner == learner }) {
 		if r.IdentifiedAt == experiment.Never {
 			r.IdentifiedAt = r.Updates
 		}
@@ -137,17 +109,14 @@ func (t trial) medianInterval(learner int) (low, high float64) {
 }
 
 // timeToLearn is the CPU time in which a learner starts, hears some data and gives its belief.
-func (t trial) timeToLearn(l experiment.Learner, updates int, least time.Duration) (time.Duration, error) {
-	learner, err := l.Algorithm.New(t.System)
-	if err != nil {
-		return 0, err
-	}
+func (t trial) timeToLearn(l experiment.Learner, updates int, least time.Duration) time.Duration {
+	learner := must(l.Algorithm.New(t.System))
 	random := rand.New(rand.NewPCG(t.Conditions[0].Seed, 0))
 	heard := make([][]system.Datum, len(t.Targets))
 	for i, g := range t.Targets {
 		for language := t.System.Language(g); len(heard[i]) < updates; {
 			random.Shuffle(len(language), func(a, b int) { language[a], language[b] = language[b], language[a] })
-			heard[i] = append(heard[i], language[:min(len(language), updates-len(heard[i]))]...)
+			heard[i] = append(heard[i], list.First(language, updates-len(heard[i]))...)
 		}
 	}
 	// The rounds double until they last long enough, and the early ones warm the caches.
@@ -155,13 +124,11 @@ func (t trial) timeToLearn(l experiment.Learner, updates int, least time.Duratio
 		start := cpuTime()
 		for i := range rounds * len(heard) {
 			learner.Reset(random)
-			if err := learner.Learn(heard[i%len(heard)]); err != nil {
-				return 0, err
-			}
+			check(learner.Learn(heard[i%len(heard)]))
 			learner.Belief()
 		}
 		if spent := cpuTime() - start; spent >= least {
-			return spent / time.Duration(rounds*len(heard)), nil
+			return spent / time.Duration(rounds*len(heard))
 		}
 	}
 }

@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	_ "embed"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/list"
@@ -14,65 +12,37 @@ import (
 	"github.com/paramlearn/paramlearn/system"
 )
 
-//go:embed counters.star
-var counters []byte
-
 // scripts runs the learners that are scripts, on clean input and on the hardest, and then the NPL's counters.
-func (s *study) scripts() (err error) {
-	plans := map[string]*experiment.Plan{}
-	for _, name := range []string{"cues-grid", "cues", "calls-grid", "calls", "hard"} {
-		if plans[name], err = s.plan(name); err != nil {
-			return err
-		}
-	}
+func (s *study) scripts() {
 	columns := []string{
 		"targets", "correct", "identified", "in a superset", "in a subset", "undecided", "identified at",
 	}
 	s.table(columns...)
-	if err := s.atTheirBest(plans, ""); err != nil {
-		return err
-	}
+	s.atTheirBest("", s.plan)
 
 	s.table(columns...)
-	if err := s.report("hard", plans["hard"]); err != nil {
-		return err
-	}
-	hard := plans["hard"].Conditions[0]
-	for _, kind := range scriptKinds {
-		for _, c := range []*experiment.Condition{&plans[kind].Conditions[0], &plans[kind+"-grid"].Conditions[0]} {
-			c.Zipf, c.Noise = hard.Zipf, hard.Noise
-		}
-	}
-	if err := s.atTheirBest(plans, "-hard"); err != nil {
-		return err
-	}
-	return s.counters()
+	hard := s.plan("hard")
+	s.report("hard", hard)
+	s.atTheirBest("-hard", func(name string) *experiment.Plan {
+		plan := s.plan(name)
+		plan.Conditions[0].Zipf, plan.Conditions[0].Noise = hard.Conditions[0].Zipf, hard.Conditions[0].Noise
+		return plan
+	})
+	s.counters()
 }
 
-// Scripts that are called for each datum are much slower than those of cues, and so have smaller samples.
-var scriptKinds = []string{"cues", "calls"}
-
-// atTheirBest chooses each script's settings on its grid, and then reports them on other runs.
-func (s *study) atTheirBest(plans map[string]*experiment.Plan, suffix string) error {
-	for _, kind := range scriptKinds {
-		grid, err := s.run(kind+"-grid"+suffix, plans[kind+"-grid"])
-		if err != nil {
-			return err
-		}
-		plan := *plans[kind]
-		plan.Learners = slices.Concat(plan.Learners, list.Map(grid.families(), grid.best))
-		if err := s.report(kind+suffix, &plan); err != nil {
-			return err
-		}
+// atTheirBest chooses each script's settings on its grid, and then reports them on other runs. Scripts that are
+// called for each datum are much slower than those of cues, and so have smaller samples.
+func (s *study) atTheirBest(suffix string, planOf func(name string) *experiment.Plan) {
+	for _, kind := range []string{"cues", "calls"} {
+		grid, plan := s.run(kind+"-grid"+suffix, planOf(kind+"-grid")), planOf(kind)
+		plan.Learners = append(plan.Learners, list.Map(grid.families(), grid.best)...)
+		s.report(kind+suffix, plan)
 	}
-	return nil
 }
 
-func (s *study) report(name string, plan *experiment.Plan) error {
-	t, err := s.run(name, plan)
-	if err != nil {
-		return err
-	}
+func (s *study) report(name string, plan *experiment.Plan) {
+	t := s.run(name, plan)
 	for i, l := range t.Learners {
 		r := t.tally(0, i)
 		share := func(outcome system.Relation) string {
@@ -81,43 +51,27 @@ func (s *study) report(name string, plan *experiment.Plan) error {
 		s.row(l.Label, count(float64(r.Runs)), percent(r.Correct()), percent(r.Identified()),
 			share(system.Superset), share(system.Subset), share(system.Undecided), count(r.MedianIdentifiedAt()))
 	}
-	return nil
 }
 
 // counters shows why Yang's counter harms the NPL.
-func (s *study) counters() error {
-	source, err := script.Parse(context.Background(), "counters.star", counters)
-	if err != nil {
-		return err
-	}
-	spec, err := learn.ParseSpec(source, "counters.star:rate=0.7:batch=5")
-	if err != nil {
-		return err
-	}
-	t, err := s.runFile("counters", experiment.Learner{Label: spec.String(), Algorithm: spec.Algorithm()})
-	if err != nil {
-		return err
-	}
+func (s *study) counters() {
+	source := must(script.Parse(context.Background(), "counters.star", must(files.ReadFile("counters.star"))))
+	spec := must(learn.ParseSpec(source, "counters.star:rate=0.7:batch=5"))
+	t := s.runFile("counters", experiment.Learner{Label: spec.String(), Algorithm: spec.Algorithm()})
 	s.table("converged", "correct", "first draws that parse", "early updates that reward")
 	for i, l := range t.Learners {
 		parses, rewards := missing, missing
 		if npl, ok := l.Algorithm.(*learn.NPL); ok {
-			if parses, rewards, err = earlyRewards(t.Plan, npl); err != nil {
-				return err
-			}
+			parses, rewards = earlyRewards(t.Plan, npl)
 		}
 		s.row(l.Label, percent(t.tally(0, i).Converged()), percent(t.tally(0, i).Correct()), parses, rewards)
 	}
-	return nil
 }
 
 // earlyRewards follows the NPL's counter through the first sentences of some runs on each target.
-func earlyRewards(plan *experiment.Plan, npl *learn.NPL) (parses, rewards string, err error) {
+func earlyRewards(plan *experiment.Plan, npl *learn.NPL) (parses, rewards string) {
 	const runs, early = 20, 100
-	l, err := npl.New(plan.System)
-	if err != nil {
-		return "", "", err
-	}
+	l := must(npl.New(plan.System))
 	var parsed, rewarded, updated float64
 	random := rand.New(rand.NewPCG(plan.Conditions[0].Seed, 0))
 	for _, target := range plan.Targets {
@@ -126,9 +80,7 @@ func earlyRewards(plan *experiment.Plan, npl *learn.NPL) (parses, rewards string
 			l.Reset(random)
 			for heard, counter := 0, 0; heard < early; heard++ {
 				d := language[random.IntN(len(language))]
-				if err := l.Learn([]system.Datum{d}); err != nil {
-					return "", "", err
-				}
+				check(l.Learn([]system.Datum{d}))
 				step := -1
 				if g, _ := l.(learn.Sampling).Drawn(); plan.System.Has(g, d) {
 					step = 1
@@ -143,5 +95,5 @@ func earlyRewards(plan *experiment.Plan, npl *learn.NPL) (parses, rewards string
 			}
 		}
 	}
-	return prose.Hundredths(parsed / float64(runs*len(plan.Targets))), prose.Hundredths(rewarded / updated), nil
+	return prose.Hundredths(parsed / float64(runs*len(plan.Targets))), prose.Hundredths(rewarded / updated)
 }
