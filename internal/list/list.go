@@ -35,6 +35,9 @@ func Find[T any](items []T, holds func(T) bool) (item T, found bool) {
 	return item, false
 }
 
+// Count says how many there are.
+func Count[T any](items []T, holds func(T) bool) int { return len(Where(items, holds)) }
+
 // Sum adds up a number of each item, in order.
 func Sum[T any, N int | float64](items []T, of func(T) N) (sum N) {
 	for _, item := range items {

@@ -73,53 +73,39 @@ func (s survey) key() {
 	}
 }
 
-// A showing counts the data by what they show of a parameter.
-type showing struct {
-	forcing               [system.MaxValues]int
-	ambiguous, irrelevant int
-}
-
 func (s survey) ambiguity() {
-	key := s.System.Key()
-	grammars, kinds := make([]float64, s.System.Len()), make([]showing, len(key))
-	var single, unforcing float64
-	for d := range grammars {
-		e := s.Evidence(system.Datum(d))
-		grammars[d] = e.Grammars
-		if e.Grammars == 1 {
-			single++
-		}
-		if s.System.DecidedIn(e.Forced) == 0 {
-			unforcing++
-		}
-		for i := range kinds {
-			switch value, forced := key.Decided(e.Forced, i); {
-			case forced:
-				kinds[i].forcing[value]++
-			case e.Ambiguous.Value(i) == 1:
-				kinds[i].ambiguous++
-			default:
-				kinds[i].irrelevant++
-			}
-		}
-	}
+	data := list.Map(list.Indices(system.Datum(s.System.Len())), s.Evidence)
+	grammars := list.Map(data, func(e system.Evidence) float64 { return e.Grammars })
 	slices.Sort(grammars)
+	single := list.Count(data, func(e system.Evidence) bool { return e.Grammars == 1 })
+	unforcing := list.Count(data, func(e system.Evidence) bool { return s.System.DecidedIn(e.Forced) == 0 })
 	out := s.Add("Ambiguity")
 	out.Say("Grammars that have a datum: from %s to %s, median %s.", prose.Count(grammars[0]),
 		prose.Count(grammars[len(grammars)-1]), prose.Count(grammars[(len(grammars)-1)/2]))
 	out.Say("Data of a single grammar: %s. Data that force no parameter: %s.", prose.Count(single),
 		prose.Count(unforcing))
-	out.Add(document.Text("The data by what they show of each parameter:"), showings(key, kinds))
+	out.Add(document.Text("The data by what they show of each parameter:"), showings(s.System.Key(), data))
 }
 
-func showings(key system.Key, kinds []showing) document.Table {
+func showings(key system.Key, data []system.Evidence) document.Table {
 	t := document.Table{Fixed: true}
-	for i, kind := range kinds {
-		t.Row().Text("parameter", key[i].Name)
-		for v := range key[i].Words {
-			t.Int(fmt.Sprint("force ", v), kind.forcing[v])
+	for i, p := range key {
+		forcing, ambiguous, irrelevant := make([]int, len(p.Words)), 0, 0
+		for _, e := range data {
+			switch value, forced := key.Decided(e.Forced, i); {
+			case forced:
+				forcing[value]++
+			case e.Ambiguous.Value(i) == 1:
+				ambiguous++
+			default:
+				irrelevant++
+			}
 		}
-		t.Int("ambiguous", kind.ambiguous).Int("irrelevant", kind.irrelevant)
+		t.Row().Text("parameter", p.Name)
+		for value, data := range forcing {
+			t.Int(fmt.Sprint("force ", value), data)
+		}
+		t.Int("ambiguous", ambiguous).Int("irrelevant", irrelevant)
 	}
 	return t
 }

@@ -39,7 +39,7 @@ func savedBy(ctx context.Context, host input.Host, st *study.Study) Saved {
 		case study.Score:
 			return score(ctx, host, st)
 		case study.Evolve:
-			digest := change.NewDigest(st)
+			digest := change.Digest{Study: st}
 			if err := st.Evolution.Read(ctx, dir, digest.Add); err != nil {
 				return document.Document{}, err
 			}
@@ -145,7 +145,7 @@ func tabulation(host input.Host, folder *store.Folder, saved Saved) store.Finish
 		}}
 	case study.Evolve:
 		return store.Finish{Tabulate: func(ctx context.Context, create func(string) io.Writer) (outdir.Files, error) {
-			digest := change.NewDigest(folder.Study)
+			digest := change.Digest{Study: folder.Study}
 			err := folder.Evolution.Tabulate(create(experiment.Generations.File), create(experiment.Populations.File),
 				func(emit func(*experiment.Generation) error) error {
 					return folder.Generations(ctx, digest.Passing(emit))

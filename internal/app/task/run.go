@@ -181,7 +181,7 @@ func evolveInMemory(ctx context.Context, host input.Host, st *study.Study) (Resu
 	}
 	var d document.Document
 	if st.Settings.Format != document.CSV {
-		digest := change.NewDigest(st)
+		digest := change.Digest{Study: st}
 		if err := feed(digest.Passing(func(*experiment.Generation) error { return nil })); err != nil {
 			return nil, err
 		}

@@ -24,7 +24,7 @@ type form struct {
 type fold []field
 
 // Given counts the fields that have values.
-func (f fold) Given() int { return len(list.Where(f, func(f field) bool { return f.Value != "" })) }
+func (f fold) Given() int { return list.Count(f, func(f field) bool { return f.Value != "" }) }
 
 // Invalid reports whether a field is at fault, and so must be seen.
 func (f fold) Invalid() bool { return slices.ContainsFunc(f, func(f field) bool { return f.Invalid }) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/paramlearn/paramlearn/internal/app/input"
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A kind is what a file is for.
@@ -32,29 +33,20 @@ func kindOf(name string, text func() []byte) kind {
 
 // A listing is what the menus offer of the folder.
 type listing struct {
-	files   []file
+	files   map[kind][]string // paths
 	results []result
 	made    time.Time
 }
 
-type file struct {
-	path string
-	kind kind
-}
-
-func (l listing) of(kinds ...kind) (paths []string) {
-	for _, f := range l.files {
-		if slices.Contains(kinds, f.kind) {
-			paths = append(paths, f.path)
-		}
-	}
-	return paths
+func (l listing) of(kinds ...kind) []string {
+	return slices.Concat(list.Map(kinds, func(k kind) []string { return l.files[k] })...)
 }
 
 // list looks at the nearest files first, and at only so many, since the folder may be a whole home.
 func (f *folder) list() (l listing) {
 	const mostFolders, mostFiles, deepest = 1000, 500, 3
-	queue := []string{"."}
+	queue, listed := []string{"."}, 0
+	l.files = map[kind][]string{}
 	for seen := 0; seen < mostFolders && len(queue) > 0; seen++ {
 		dir := queue[0]
 		queue = queue[1:]
@@ -73,10 +65,10 @@ func (f *folder) list() (l listing) {
 				queue = slices.Insert(queue, 0, name)
 			case entry.IsDir() && strings.Count(name, "/") < deepest:
 				queue = append(queue, name)
-			case len(l.files) < mostFiles && !entry.IsDir():
+			case listed < mostFiles && !entry.IsDir():
 				k := kindOf(name, func() []byte { text, _ := f.read(name, maxText); return text })
 				if k != "" && (entry.Type().IsRegular() || f.checkPlain(name) == nil) {
-					l.files = append(l.files, file{name, k})
+					l.files[k], listed = append(l.files[k], name), listed+1
 				}
 			}
 		}

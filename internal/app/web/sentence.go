@@ -72,18 +72,9 @@ type track struct {
 	shift
 }
 
-func dialsOf(key system.Key, each func(slot int, t *track)) []dial {
-	dials := make([]dial, len(key))
-	for i, slot := range key.Slots() {
-		p := key[slot.Parameter]
-		t := track{Field: fmt.Sprintf("p%d.%s", slot.Value, p.Name), To: p.Words[slot.Value]}
-		if len(p.Words) == 2 {
-			t.From = p.Words[0]
-		}
-		each(i, &t)
-		dials[slot.Parameter] = dial{p, append(dials[slot.Parameter].Tracks, t)}
-	}
-	return dials
+// sliderOf names the field of a slot.
+func sliderOf(key system.Key, slot system.Slot) string {
+	return fmt.Sprintf("p%d.%s", slot.Value, key[slot.Parameter].Name)
 }
 
 // sentencesShown are as many as can be taken in at a glance.
@@ -123,10 +114,16 @@ func sentenceBoard(_ context.Context, w *work) error {
 	if err != nil {
 		return err
 	}
-	board.Dials = dialsOf(sys.Key(), func(slot int, t *track) {
-		t.Belief, t.shift = belief[slot], shift{e.Prior[slot], e.Posterior[slot]}
+	board.Dials = list.Map(sys.Key(), func(p system.Parameter) dial { return dial{Parameter: p} })
+	for i, slot := range sys.Key().Slots() {
+		d, moved := &board.Dials[slot.Parameter], shift{e.Prior[i], e.Posterior[i]}
+		t := track{Field: sliderOf(sys.Key(), slot), To: d.Words[slot.Value], Belief: belief[i], shift: moved}
+		if len(d.Words) == 2 {
+			t.From = d.Words[0]
+		}
+		d.Tracks = append(d.Tracks, t)
 		board.Banned = board.Banned || math.Abs(t.Belief-t.Before) > .005
-	})
+	}
 	return cmp.Or(draw(w, "sentence", board), w.show(present.Explanation(sys, chosen, e)))
 }
 
@@ -134,11 +131,11 @@ func sentenceBoard(_ context.Context, w *work) error {
 func (w *work) belief() []float64 {
 	key := w.system.Key()
 	p := key.Uniform()
-	dialsOf(key, func(slot int, t *track) {
-		if x, err := setting.ParseNumber(w.Values.Get(t.Field)); err == nil {
-			p[slot] = min(max(x, 0), 1)
+	for i, slot := range key.Slots() {
+		if x, err := setting.ParseNumber(w.Values.Get(sliderOf(key, slot))); err == nil {
+			p[i] = min(max(x, 0), 1)
 		}
-	})
+	}
 	for i := range key {
 		first, end := key.Span(i)
 		total := floats.Sum(p[first:end])

@@ -45,7 +45,7 @@ type Server struct {
 	folder  *folder
 	workers *pool
 	jobs    jobs
-	guard   *guard
+	*guard  // which every request passes
 	// previews is held while the folder has a copy of what is being typed.
 	previews sync.RWMutex
 }
@@ -72,8 +72,6 @@ func (s *Server) Close() error {
 	defer s.previews.Unlock()
 	return s.folder.Close()
 }
-
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.guard.ServeHTTP(w, r) }
 
 // Address is where the workbench is, secret included.
 func (s *Server) Address(at net.Addr) string { return fmt.Sprintf("http://%s/%s/", at, s.guard.secret) }

@@ -41,10 +41,16 @@ func stepsBoard(ctx context.Context, w *work) error {
 	to := func(step int) string { return query("steps", strconv.Itoa(min(max(step, 1), mostSteps))) }
 	board.Back, board.Next, board.Skip = to(board.Step-1), to(board.Step+1), to(board.Step+10)
 	w.Values.Set("steps", strconv.Itoa(board.Step))
-	plan, err := w.plan(ctx)
+	w.outcome.Messages = nil // a script that prints will do so again
+	s, err := w.check()
 	if err != nil {
 		return err
 	}
+	st, err := study.Load(ctx, w.host, s)
+	if err != nil {
+		return err
+	}
+	plan := st.Plan
 	var goal system.Partial // what all grammars with the target's language agree on
 	if len(plan.Targets) > 0 {
 		if equivalents, err := sys.Equivalents(plan.Targets[0]); err == nil { // a system may be too large to tell
@@ -63,20 +69,6 @@ func stepsBoard(ctx context.Context, w *work) error {
 		}
 	}
 	return draw(w, "steps", board)
-}
-
-// plan makes the form's experiment.
-func (w *work) plan(ctx context.Context) (*experiment.Plan, error) {
-	w.outcome.Messages = nil // a script that prints will do so again
-	s, err := w.check()
-	if err != nil {
-		return nil, err
-	}
-	st, err := study.Load(ctx, w.host, s)
-	if err != nil {
-		return nil, err
-	}
-	return st.Plan, nil
 }
 
 func pupilOf(sys *system.System, name string, steps []experiment.Step, goal system.Partial) pupil {

@@ -20,7 +20,7 @@ const (
 	mostDrawn  = 16  // series; the rest keep only a few generations
 )
 
-// A Digest keeps what is shown of an evolution's generations.
+// A Digest keeps what is shown of the generations of its study's evolution.
 type Digest struct {
 	*study.Study
 	series []*series // by lineage, and then by learner
@@ -33,8 +33,8 @@ type series struct {
 	label        string
 	runs, stride int
 	drawn        bool
-	points       []*point               // in order of generation
-	majorities   map[system.Grammar]int // the histories that end with a grammar in over half the children
+	points       []*point                   // in order of generation
+	majorities   map[system.Grammar]float64 // the histories that end with a grammar in over half the children
 }
 
 // A point is one generation of all a series's histories.
@@ -43,9 +43,6 @@ type point struct {
 	mean, square, low, high []float64 // by slot, over the histories
 	shares                  map[system.Grammar]float64
 }
-
-// NewDigest returns an empty digest for a study's evolution.
-func NewDigest(st *study.Study) *Digest { return &Digest{Study: st} }
 
 // Add takes the generations in order. Their Prior and their Grammars may come apart.
 func (d *Digest) Add(g *experiment.Generation) {
@@ -84,8 +81,8 @@ func (d *Digest) seriesOf(h experiment.History) *series {
 	e := d.Evolution
 	index := h.Lineage*len(e.Learners) + h.Learner
 	if index == len(d.series) {
-		s := &series{Key: e.Key(h), Lineage: &e.Lineages[h.Lineage], runs: e.Runs, majorities: map[system.Grammar]int{}}
-		s.label, s.drawn = setup.Label(e.Swept, s.Key), index < mostDrawn
+		s := &series{Key: e.Key(h), Lineage: &e.Lineages[h.Lineage], runs: e.Runs, drawn: index < mostDrawn}
+		s.label, s.majorities = setup.Label(e.Swept, s.Key), map[system.Grammar]float64{}
 		points := mostPoints
 		if !s.drawn {
 			points = 5
@@ -114,9 +111,8 @@ func (s *series) before(generation int) *point {
 
 // ranked lists grammars from the highest share down. Shares are rounded, so that saved tables give the same order.
 func ranked(shares map[system.Grammar]float64) []system.Grammar {
-	return slices.SortedFunc(maps.Keys(shares), func(a, b system.Grammar) int {
-		return cmp.Or(cmp.Compare(math.Round(1e8*shares[b]), math.Round(1e8*shares[a])), a.Compare(b))
-	})
+	grammars := slices.SortedFunc(maps.Keys(shares), system.Grammar.Compare)
+	return list.Ranked(grammars, func(g system.Grammar) float64 { return math.Round(1e8 * shares[g]) })
 }
 
 // prominent returns at most n grammars: those whose shares were ever highest in some series.
@@ -130,8 +126,8 @@ func prominent(n int, series ...*series) []system.Grammar {
 			}
 		}
 	}
-	noticed := list.Where(ranked(peaks), func(g system.Grammar) bool { return peaks[g] >= noticeable })
-	return list.First(ranked(peaks), min(n, max(1, len(noticed))))
+	noticed := list.Count(ranked(peaks), func(g system.Grammar) bool { return peaks[g] >= noticeable })
+	return list.First(ranked(peaks), min(n, max(1, noticed)))
 }
 
 // rest is the share of all but some grammars.

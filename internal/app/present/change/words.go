@@ -163,13 +163,10 @@ func (s *series) tellGrammars(sys *system.System) string {
 	if s.runs == 1 {
 		return text
 	}
-	counts, divided := map[system.Grammar]float64{}, s.runs
-	for g, histories := range s.majorities {
-		counts[g], divided = float64(histories), divided-histories
+	ends, divided := []string{}, float64(s.runs)
+	for _, g := range ranked(s.majorities) {
+		ends, divided = append(ends, sys.Label(g)+" in "+prose.Count(s.majorities[g])), divided-s.majorities[g]
 	}
-	ends := list.Map(ranked(counts), func(g system.Grammar) string {
-		return sys.Label(g) + " in " + prose.Count(counts[g])
-	})
 	parts := []string{prose.Some(ends)}
 	if divided > 0 {
 		parts = append(parts[:min(len(ends), 1)], "no grammar in "+prose.Count(divided))

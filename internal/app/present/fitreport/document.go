@@ -7,7 +7,6 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/app/fitting"
@@ -60,11 +59,8 @@ func (rs Results) have(kind Kind) bool {
 		return slices.ContainsFunc(rs, result.HasStructures)
 	case Models:
 		return rs[0].Models != nil
-	case Validation:
-		return rs[0].Validation != nil
-	default:
-		return true
 	}
+	return kind != Validation || rs[0].Validation != nil
 }
 
 // inPage is a whole table, or else where to find it.
@@ -80,9 +76,8 @@ func (rs Results) inPage(kind Kind) document.Block {
 func (rs Results) describe(d *document.Document) {
 	d.Title, d.Lead = "MaxEnt grammars", prose.Counted(len(rs), "file")+", each fitted on its own"
 	out := d.Add("Fits", rs.Table(Fits))
-	if categorical := list.Where(rs, func(r result) bool { return r.Categorical }); categorical != nil {
-		out.Say("Learned %d of %s.", len(list.Where(rs, result.Success)),
-			prose.Counted(len(categorical), "categorical file"))
+	if categorical := list.Count(rs, func(r result) bool { return r.Categorical }); categorical > 0 {
+		out.Say("Learned %d of %s.", list.Count(rs, result.Success), prose.Counted(categorical, "categorical file"))
 	}
 	out.Say("--show weights prints the weights, and --out saves them.")
 	rs.drawWeights(d.AddToPage("Weights", rs.inPage(Weights)))
@@ -175,11 +170,11 @@ func (r result) showStructures(out *document.Section) {
 
 func (rs Results) addComparisons(d *document.Document) {
 	if rs.have(Models) {
-		t := rs.Table(Models)
-		out := d.Add("Smaller models", pick(t, strings.Fields("file model k log_likelihood chi_squared df p")))
+		tests := only(rs.Table(Models), "file", "model", "k", "log_likelihood", "chi_squared", "df", "p")
+		out := d.Add("Smaller models", tests)
 		rs.tellTests(out)
-		if slices.Contains(t.Header, "aic") {
-			out.Add(pick(t, strings.Fields("file model aic aic_weight aicc aicc_weight bic bic_weight")))
+		if t := rs.Table(Models); slices.Contains(t.Header, "aic") {
+			out.Add(only(t, "file", "model", "aic", "aic_weight", "aicc", "aicc_weight", "bic", "bic_weight"))
 			out.Say("A criterion's weight is the model's share of the evidence, among these models.")
 		}
 	}

@@ -214,36 +214,24 @@ func (rs Results) Table(kind Kind) document.Table {
 		}
 		t.Add(append(tabular.Texts(file), cells...)...)
 	})
-	return withoutEmptyColumns(t)
+	return only(t, t.Header...)
 }
 
 // excerpt is that for some rows of one file.
 func excerpt(kind Kind, rows []row) document.Table {
-	return withoutEmptyColumns(document.Table{Header: strings.Fields(layouts[kind].header), Rows: rows, Fixed: true})
+	header := strings.Fields(layouts[kind].header)
+	return only(document.Table{Header: header, Rows: rows, Fixed: true}, header...)
 }
 
-// withoutEmptyColumns works in place, since a page's table may be long.
-func withoutEmptyColumns(table document.Table) document.Table {
-	for column := range slices.Backward(table.Header) {
-		if !slices.ContainsFunc(table.Rows, func(cells row) bool { return cells[column] != tabular.Cell{} }) {
-			table.Header = slices.Delete(table.Header, column, column+1)
-			for i, cells := range table.Rows {
-				table.Rows[i] = slices.Delete(cells, column, column+1)
-			}
-		}
+// only keeps those of some columns that have anything in them. It works in place, since a table may be long.
+func only(t document.Table, headings ...string) document.Table {
+	columns := list.Map(headings, func(heading string) int { return slices.Index(t.Header, heading) })
+	columns = list.Where(columns, func(c int) bool {
+		return c >= 0 && slices.ContainsFunc(t.Rows, func(cells row) bool { return cells[c] != tabular.Cell{} })
+	})
+	t.Header = list.Map(columns, func(c int) string { return t.Header[c] })
+	for i, cells := range t.Rows {
+		t.Rows[i] = list.Map(columns, func(c int) tabular.Cell { return cells[c] })
 	}
-	return table
-}
-
-// pick takes those of some columns that a table has.
-func pick(t document.Table, headings []string) (picked document.Table) {
-	for _, cells := range t.Rows {
-		picked.Row()
-		for _, heading := range headings {
-			if column := slices.Index(t.Header, heading); column >= 0 {
-				picked.Cell(heading, cells[column])
-			}
-		}
-	}
-	return picked
+	return t
 }

@@ -54,7 +54,7 @@ func studyFour(ctx context.Context) (*fourStudy, error) {
 }
 
 func (s *fourStudy) claims(three *threeStudy) document.Claims {
-	full := len(list.Where(s.Targets, func(g system.Grammar) bool { return len(s.System.Language(g)) == dataPerEpoch }))
+	full := list.Count(s.Targets, func(g system.Grammar) bool { return len(s.System.Language(g)) == dataPerEpoch })
 	share := func(t trial, learner int) float64 { return t.tally(learner).Converged().Value }
 	claims := document.Claims{{
 		Said: "The four parameters give 16 languages of 32 data each (§4.3).",
@@ -91,23 +91,16 @@ func (s *fourStudy) claims(three *threeStudy) document.Claims {
 			pair := fmt.Sprintf("%.0f%% against %.0f%% by epoch %d", 100*ours, 100*published[epoch], epoch)
 			pairs = append(pairs, pair)
 			if claim.Holds && math.Abs(ours-published[epoch]) > 0.1 {
-				claim.Holds, claim.Why = false, whyThePaceDiffers(learner, ours > published[epoch], pair)
+				when := map[bool]string{true: "sooner", false: "later"}[ours > published[epoch]]
+				claim.Holds, claim.Why = false, fmt.Sprintf("Our runs converge %s than the paper's: %s. The pace "+
+					"depends on the learning rate, which the paper does not give for this figure. "+
+					"We used %s, and did not tune it to match.", when, pair, fourLearners[learner])
 			}
 		}
 		claim.Measured = "Runs converged, ours against the paper's: " + strings.Join(pairs, ", ") + "."
 		claims = append(claims, claim)
 	}
 	return claims
-}
-
-func whyThePaceDiffers(learner int, sooner bool, evidence string) string {
-	when := "later"
-	if sooner {
-		when = "sooner"
-	}
-	return fmt.Sprintf("Our runs converge %s than the paper's: %s. The pace depends on the learning rate, which the "+
-		"paper does not give for this figure. We used %s, and did not tune it to match.",
-		when, evidence, fourLearners[learner])
 }
 
 func (s *fourStudy) section(d *document.Document) {

@@ -73,10 +73,10 @@ func (r *ranking) tellGroups() (text string) {
 		return " All the participants are pooled."
 	}
 	for group, data := range r.taught {
-		members := list.Where(r.groups, func(of int) bool { return of == group })
+		members := list.Count(r.groups, func(of int) bool { return of == group })
 		outputs := list.Map(data, func(d system.Datum) string { return strconv.Quote(r.System.Output(d)) })
 		text += fmt.Sprintf(" Group %d (%s) was taught %s.",
-			group+1, prose.Counted(len(members), "participant"), prose.Some(outputs))
+			group+1, prose.Counted(members, "participant"), prose.Some(outputs))
 	}
 	return text
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/document"
@@ -16,7 +17,7 @@ type wrongValue struct{ parameter, target, learned int }
 
 // addMistake takes a run that ended in another language than its target's.
 func (r *results) addMistake(s *series, t *tally, row *experiment.RunRow) {
-	t.mistakes.add(r.saved.Contrast(row.Learned, row.Target, row.Outcome))
+	t.mistakes[strings.Clone(r.saved.Contrast(row.Learned, row.Target, row.Outcome))]++
 	for _, i := range r.saved.Differences(row.Learned, row.Target, row.Outcome) {
 		s.errors[wrongValue{i, r.value(row.Target, i), r.value(row.Learned, i)}]++
 	}
@@ -36,7 +37,7 @@ func (r *results) showErrors(out *document.Section) {
 		for _, e := range slices.SortedFunc(maps.Keys(s.errors), func(a, b wrongValue) int {
 			return cmp.Or(s.errors[b]-s.errors[a], a.parameter-b.parameter, a.target-b.target, a.learned-b.learned)
 		}) {
-			p, share := r.Key[e.parameter], float64(s.errors[e])/float64(s.runs)
+			p, share := r.Key[e.parameter], float64(s.errors[e])/float64(s.picked.runs)
 			shares[e.parameter] += share
 			r.row(&t, s).Label("parameter", p.Name).
 				Text("the target", p.Phrase(e.target)).Text("the learner", p.Phrase(e.learned)).

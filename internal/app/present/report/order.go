@@ -39,9 +39,8 @@ func (r *results) readHistories(ctx context.Context) error {
 		}
 		h := history(slices.Clone(row.Result.SetAt))
 		for p, update := range h {
-			wrong := r.targeted && r.Key.Distribution(row.Result.Prior, p)[r.value(row.Target, p)] <
-				slices.Max(r.Key.Distribution(row.Result.Prior, p))
-			if update == experiment.Never || wrong {
+			belief := r.Key.Distribution(row.Result.Prior, p)
+			if update == experiment.Never || r.targeted && belief[r.value(row.Target, p)] < slices.Max(belief) {
 				h[p] = never
 			}
 		}
@@ -141,7 +140,7 @@ func (r *results) showOrder(out *document.Section) {
 					Numeral("upper quartile", prose.Count(high)).
 					Numeral("runs that set it", prose.OutOf(set, len(runs)))
 				if math.IsNaN(high) {
-					high = float64(s.longest)
+					high = float64(s.picked.longest)
 				}
 				apart := 0.6 * ((float64(at)+0.5)/float64(len(drawn)) - 0.5)
 				points.AddWithin(max(median, 1), float64(p)+apart, max(low, 1), max(high, 1))

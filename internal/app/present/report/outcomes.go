@@ -13,7 +13,7 @@ import (
 func (r *results) outcomesFigure() document.Figure {
 	f := figure.Figure{X: figure.Share("share of runs"), Series: system.RelationNames}
 	for i, s := range r.drawnSeries() {
-		shares := list.Map(s.chosenOutcomes[:], func(runs int) float64 { return float64(runs) / float64(s.runs) })
+		shares := list.Map(s.picked.outcomes[:], func(runs int) float64 { return s.picked.mean(float64(runs)) })
 		f.Add(figure.Stack{Category: i, Parts: shares})
 		f.Y.Categories = append(f.Y.Categories, s.label)
 	}
@@ -31,17 +31,17 @@ func (r *results) timeFigure() document.Figure {
 	// Time starts just before the first success, so that the log axis is spent where runs differ.
 	start := math.Inf(1)
 	for _, s := range r.drawnSeries() {
-		first := []float64{s.convergedAt.quantile(0, s.runs), s.identifiedAt.quantile(0, s.runs), float64(s.longest)}
+		first := []float64{s.convergedAt.quantile(0, 1), s.identifiedAt.quantile(0, 1), float64(s.picked.longest)}
 		start = min(start, max(1, slices.Min(slices.DeleteFunc(first, math.IsNaN))/2))
 	}
 	staircase := func(s *series, times steps) (line figure.Curve) {
 		line.Add(start, 0)
-		shares := times.totals(s.runs)
+		shares := times.totals(s.picked.runs)
 		for i, update := range shares.X {
 			line.Add(max(update, start), line.Y[len(line.Y)-1])
 			line.Add(max(update, start), shares.Y[i])
 		}
-		line.Add(max(start, float64(s.longest)), line.Y[len(line.Y)-1])
+		line.Add(max(start, float64(s.picked.longest)), line.Y[len(line.Y)-1])
 		return line
 	}
 	f := r.compare(r.logTimeAxis(), figure.Share("share of runs"),

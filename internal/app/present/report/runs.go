@@ -15,14 +15,11 @@ import (
 
 // runTotals is what runs.csv says of a series.
 type runTotals struct {
-	runsRead int
-	outcomes outcomes
-	targets  targetList
+	all     tally
+	targets targetList
 
 	// The rest is of the chosen targets.
-	runs                      int
-	longest                   int // run, in updates
-	chosenOutcomes            outcomes
+	picked                    tally
 	convergedAt, identifiedAt steps
 	errors                    map[wrongValue]int
 	histories                 map[string][]history // by target
@@ -31,13 +28,11 @@ type runTotals struct {
 	pLearned map[string]float64
 }
 
-type outcomes = [system.Undecided + 1]int
-
 func (r *results) readRuns(ctx context.Context) error {
 	keep, pooled := max(1, mostTargetRows/len(r.chosen)), pooledTargets{}
 	for _, s := range r.series {
 		s.targets = targetList{keep: keep, open: map[string]*tally{}}
-		s.errors, s.pLearned = map[wrongValue]int{}, map[string]float64{}
+		s.errors, s.learned, s.pLearned = map[wrongValue]int{}, counts{}, map[string]float64{}
 	}
 	for _, s := range r.facets[0].series {
 		s.targets.pooled = pooled
@@ -54,9 +49,9 @@ func (r *results) readRuns(ctx context.Context) error {
 		return err
 	}
 	for _, s := range r.series {
-		if s.runsRead != s.Runs || s.Runs == 0 {
+		if s.all.runs != s.Runs || s.Runs == 0 {
 			return damaged("runs.csv has %s of %q, and summary.csv counts %s",
-				prose.Counted(s.runsRead, "run"), s.label, prose.Count(s.Runs))
+				prose.Counted(s.all.runs, "run"), s.label, prose.Count(s.Runs))
 		}
 		s.targets.finish()
 		r.targets, r.runsPerTarget = s.targets.count, s.Runs/s.targets.count
@@ -79,28 +74,21 @@ func (r *results) addRun(s *series, row *experiment.RunRow) error {
 		return err
 	}
 	if t == nil {
-		t = &tally{target: strings.Clone(row.Target), named: r.saved.Name(row.Target) != ""}
+		t = &tally{target: strings.Clone(row.Target), named: r.saved.Name(row.Target) != "", mistakes: counts{}}
 		t.chosen, s.targets.open[t.target] = s.chosen && r.isChosen(t.target), t
 	}
-	s.runsRead++
-	s.outcomes[run.Outcome]++
+	s.all.add(run)
 	t.add(run)
 	if t.chosen {
-		s.runs++
-		s.chosenOutcomes[run.Outcome]++
-		s.longest = max(s.longest, run.Updates)
-		if run.ConvergedAt != experiment.Never {
-			s.convergedAt.add(run.ConvergedAt, 1)
-		}
-		if run.IdentifiedAt != experiment.Never {
-			s.identifiedAt.add(run.IdentifiedAt, 1)
-		}
+		s.picked.add(run)
+		s.convergedAt.count(run.ConvergedAt)
+		s.identifiedAt.count(run.IdentifiedAt)
 		switch {
 		case !r.targeted:
-			s.learned.add(row.Learned)
+			s.learned[strings.Clone(row.Learned)]++
 			s.pLearned[strings.Clone(row.Learned)] += run.PLearned
 		case run.Outcome == system.Undecided:
-			t.mistakes.add("undecided between languages")
+			t.mistakes["undecided between languages"]++
 		case !run.Correct():
 			r.addMistake(s, t, row)
 		}
@@ -138,7 +126,7 @@ func (r *results) sample(s *series) experiment.TargetSample {
 // share is that of a series' runs on the chosen targets.
 func (r *results) share(s *series, v experiment.Verdict) experiment.Share {
 	if r.only.Targets != nil {
-		return experiment.ShareOf(s.targets.passes[v], s.runs)
+		return experiment.ShareOf(s.picked.passes[v], s.picked.runs)
 	}
 	return s.Shares[v]
 }
@@ -150,7 +138,7 @@ func (r *results) median(s *series, v experiment.Verdict) float64 {
 		exact, times = s.MedianConvergedAt, s.convergedAt
 	}
 	if r.only.Targets != nil {
-		return times.quantile(0.5, s.runs)
+		return times.quantile(0.5, s.picked.runs)
 	}
 	return exact
 }

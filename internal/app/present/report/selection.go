@@ -78,11 +78,10 @@ func (r *results) chooseSeries() error {
 }
 
 func notInResults(name, item string, known []string) error {
-	remedy := "leave it out, since they have none"
-	if len(known) > 0 {
-		remedy = spell.Hint(item, known)
+	if known == nil {
+		return setting.Errorf(name, "%q is not in these results; leave it out, since they have none", item)
 	}
-	return setting.Errorf(name, "%q is not in these results; %s", item, remedy)
+	return setting.Errorf(name, "%q is not in these results; %s", item, spell.Hint(item, known))
 }
 
 func (r *results) isChosen(target string) bool {

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/figure"
 )
 
@@ -14,7 +15,7 @@ import (
 // can thus have different checkpoints, and one that ends early keeps its last
 // value. Changes less than 1% apart in time are merged into the later one, which
 // bounds memory and leaves the sum exact at every update that is kept.
-type steps map[int]*step
+type steps map[int]step
 
 type step struct {
 	update int
@@ -28,20 +29,23 @@ func (s *steps) add(update int, change float64) { s.merge(update, change, unit(u
 
 // merge adds a change to any others that round up to the same multiple of unit.
 func (s *steps) merge(update int, change float64, unit int) {
+	if *s == nil {
+		*s = steps{}
+	}
 	bin := (update + unit - 1) &^ (unit - 1)
 	at := (*s)[bin]
-	if at == nil {
-		if *s == nil {
-			*s = steps{}
-		}
-		at = &step{}
-		(*s)[bin] = at
-	}
-	at.update, at.change = max(at.update, update), at.change+change
+	(*s)[bin] = step{max(at.update, update), at.change + change}
 }
 
-func (s steps) inOrder() []*step {
-	return slices.SortedFunc(maps.Values(s), func(a, b *step) int { return cmp.Compare(a.update, b.update) })
+// count adds an event, if it ever happened.
+func (s *steps) count(update int) {
+	if update != experiment.Never {
+		s.add(update, 1)
+	}
+}
+
+func (s steps) inOrder() []step {
+	return slices.SortedFunc(maps.Values(s), func(a, b step) int { return cmp.Compare(a.update, b.update) })
 }
 
 // along spaces the steps to suit an axis. On a linear one, finer early steps

@@ -39,7 +39,7 @@ func Summary(st *study.Study, summary *experiment.Summary) document.Document {
 func tallied(st *study.Study, summary *experiment.Summary) *results {
 	r := &results{Layout: st.Plan.Layout(), settings: st.Settings}
 	for i := range summary.Rows {
-		r.add(summary.Rows[i].Row()).outcomes = summary.Rows[i].Outcomes
+		r.add(summary.Rows[i].Row()).all.outcomes = summary.Rows[i].Outcomes
 	}
 	return r
 }
@@ -213,7 +213,7 @@ func (r *results) showSummary(out *document.Section) {
 		var outcomes []column
 		for o, name := range system.RelationNames {
 			outcomes = append(outcomes, column{true, name, "", func(s *series) string {
-				return prose.Count(s.outcomes[o])
+				return prose.Count(s.all.outcomes[o])
 			}})
 		}
 		out.Add(r.tableOf(r.shareColumns()), r.tableOf(r.timeColumns(), outcomes))

@@ -5,22 +5,23 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/list"
+	"github.com/paramlearn/paramlearn/system"
 )
 
 // fewestToRank is how many runs a target needs before its failures are more than anecdote.
 const fewestToRank = 5
 
-// A tally sums some runs on one target.
+// A tally sums some runs: those of a series, or those on one target.
 type tally struct {
 	target              string
 	named, chosen       bool
 	runs                int
 	passes              [3]int // by verdict
-	identifiedAt        int    // over the runs that identified it
+	outcomes            [system.Undecided + 1]int
+	identifiedAt        int // over the runs that identified it
 	accuracy, pLanguage float64
 	longest             int    // run, in updates
 	mistakes            counts // in words, while runs are being added
@@ -30,6 +31,7 @@ type tally struct {
 
 func (t *tally) add(run *experiment.Result) {
 	t.runs++
+	t.outcomes[run.Outcome]++
 	t.longest = max(t.longest, run.Updates)
 	t.accuracy += run.Accuracy
 	t.pLanguage += run.PLanguage
@@ -44,16 +46,9 @@ func (t *tally) add(run *experiment.Result) {
 // counts are numbers of runs.
 type counts map[string]int
 
-func (c *counts) add(text string) {
-	if *c == nil {
-		*c = counts{}
-	}
-	(*c)[strings.Clone(text)]++
-}
-
 // commonest lists the texts, the most frequent first.
 func (c counts) commonest() []string {
-	return slices.SortedFunc(maps.Keys(c), func(a, b string) int { return cmp.Or(c[b]-c[a], cmp.Compare(a, b)) })
+	return list.Ranked(slices.Sorted(maps.Keys(c)), func(text string) int { return c[text] })
 }
 
 func (t *tally) mean(sum float64) float64 { return sum / float64(t.runs) }
@@ -92,12 +87,9 @@ type targetList struct {
 	tallies []*tally
 	pooled  pooledTargets // nil unless the series is in the figure of targets
 
-	count   int
-	squares [3]float64 // the sum over targets of their squared shares, by verdict
-
-	// Sums over the chosen targets.
-	chosen, longest int
-	passes          [3]int
+	count           int
+	squares         [3]float64 // the sum over targets of their squared shares, by verdict
+	chosen, longest int        // the chosen targets, and the sum of their longest runs
 }
 
 // mostTargetRows are kept, over all series.
@@ -117,9 +109,6 @@ func (l *targetList) close(t *tally) {
 		return
 	}
 	l.chosen, l.longest = l.chosen+1, l.longest+t.longest
-	for v, runs := range t.passes {
-		l.passes[v] += runs
-	}
 	for rank, mistake := range t.mistakes.commonest() {
 		if rank == 0 {
 			t.mistake, t.mistaken = mistake, t.mistakes[mistake]
@@ -160,11 +149,7 @@ func (p pooledTargets) add(t *tally) {
 }
 
 // featured returns a figure's worth of the chosen targets.
-func (p pooledTargets) featured() (targets []string) {
-	for _, t := range slices.SortedFunc(maps.Values(p), namedFirst) {
-		if t.chosen && len(targets) < mostPanels {
-			targets = append(targets, t.target)
-		}
-	}
-	return targets
+func (p pooledTargets) featured() []string {
+	chosen := list.Where(slices.SortedFunc(maps.Values(p), namedFirst), func(t *tally) bool { return t.chosen })
+	return list.Map(list.First(chosen, mostPanels), func(t *tally) string { return t.target })
 }
