@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/plot/vg"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A canvas adds to gonum's what every part of a figure needs.
@@ -54,19 +56,11 @@ func (c canvas) writeUpward(t text, centre vg.Point) {
 func point(x, y vg.Length) vg.Point { return vg.Point{X: x, Y: y} }
 
 func polyline(points ...vg.Point) vg.Path {
-	path := make(vg.Path, 0, len(points)+1)
-	for i, p := range points {
-		if i == 0 {
-			path.Move(p)
-		} else {
-			path.Line(p)
-		}
-	}
+	path := list.Map(points, func(p vg.Point) vg.PathComp { return vg.PathComp{Type: vg.LineComp, Pos: p} })
+	path[0].Type = vg.MoveComp
 	return path
 }
 
 func polygon(points ...vg.Point) vg.Path {
-	path := polyline(points...)
-	path.Close()
-	return path
+	return append(polyline(points...), vg.PathComp{Type: vg.CloseComp})
 }

@@ -48,7 +48,8 @@ func FileNames(name string) []string { return []string{name + ".svg", name + ".p
 // SVG returns the figure as an svg element, to be set in a page.
 func (f Figure) SVG() string {
 	file, _ := f.svgFile() // a buffer takes every write
-	return string(file[bytes.Index(file, []byte("<svg")):])
+	_, element, _ := strings.Cut(string(file), "<svg")
+	return "<svg" + element
 }
 
 func (f Figure) svgFile() ([]byte, error) {

@@ -138,9 +138,6 @@ func (s *screen) form(values url.Values, files listing, found outcome) (made for
 	return made
 }
 
-// Unchosen reports whether the fault is only that the form is not yet filled in.
-func (f *fault) Unchosen() bool { return f.Message == f.Setting+" "+errUnchosen.Error() }
-
 // fileOptions lists the files of some kinds, or else the tables, and the one that is chosen whatever it is.
 func fileOptions(files listing, kinds []kind, chosen string) (all options) {
 	if kinds == nil {

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
-	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/list"
 )
@@ -131,14 +130,6 @@ func (v *view) Links() []link {
 	return list.Map(downloads, func(d download) link {
 		return link{d.Label, "download/" + v.Name + "/" + d.File + "?" + v.Values.Encode()}
 	})
-}
-
-// Mend is the query that would mend the fault, if it has such a remedy and the form that field.
-func (f *fault) Mend() string {
-	if f.Remedy == "" || f.Remedy == strings.ToUpper(f.Remedy) && f.Remedy != strings.ToLower(f.Remedy) { // as FILE
-		return ""
-	}
-	return query(f.Setting, f.Remedy)
 }
 
 // FolderName is the last part of the folder's path.

@@ -3,11 +3,9 @@ package web
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"html/template"
 	"io"
-	"net/url"
 	"strings"
 	"sync"
 	"time"
@@ -16,66 +14,8 @@ import (
 	"github.com/paramlearn/paramlearn/internal/app/input"
 	"github.com/paramlearn/paramlearn/internal/app/task"
 	"github.com/paramlearn/paramlearn/internal/disk"
-	"github.com/paramlearn/paramlearn/internal/remedy"
-	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/system"
 )
-
-// An order asks a worker about a screen with some values.
-type order struct {
-	Screen string
-	Values url.Values
-	// Perform asks for the task's result. Without it the worker only looks, which is quick and writes nothing.
-	Perform bool
-	Only    string // the one download to make, if not all
-}
-
-// An event is a worker's progress or, at the end, its outcome.
-type event struct {
-	Stage       string
-	Done, Total int
-	Outcome     *outcome
-}
-
-// An outcome is what came of an order.
-type outcome struct {
-	Board, Document template.HTML
-	Command         string
-	Messages        []string
-	Fault           *fault
-	Hints           hints
-	Files           map[string][]byte
-}
-
-// A fault is an error, with the setting that is to blame or that would mend it.
-type fault struct {
-	Message, Setting string
-	Remedy           string // a value for that setting
-	Line             int    // in the editor
-}
-
-func failure(err error) outcome { return outcome{Fault: faultOf(err)} }
-
-func faultOf(err error) *fault {
-	f := &fault{Message: err.Error()}
-	if mend, ok := errors.AsType[*remedy.Error](err); ok {
-		f.Setting, f.Remedy = mend.Setting, mend.Value
-	} else if bad, ok := errors.AsType[*setting.Error](err); ok {
-		f.Setting = bad.Setting
-	}
-	return f
-}
-
-// A download is a result as the command prints it in one format.
-type download struct {
-	File, Label string
-	format      document.Format
-}
-
-var downloads = []download{
-	{"result.html", "Page", document.HTML}, {"result.csv", "CSV", document.CSV},
-	{"result.tex", "LaTeX", document.LaTeX}, {"result.txt", "Text", document.Terminal},
-}
 
 const maxDownload, mostMessages = 64 << 20, 200
 

@@ -163,3 +163,7 @@ func (r *results) targetsFigure() document.Figure {
 	}
 	return document.Figure{Name: "targets", Figure: f, Caption: caption + r.leftOut(len(r.featured))}
 }
+
+func (r *results) logTimeAxis() figure.Axis {
+	return figure.Axis{Label: "updates", Log: true, Events: r.stageEvents()}
+}

@@ -1,9 +1,6 @@
 package report
 
 import (
-	"fmt"
-	"math"
-
 	"github.com/paramlearn/paramlearn/analysis"
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/document"
@@ -59,26 +56,4 @@ func Learned(st *study.Study, summary *experiment.Summary) (d document.Document,
 			prose.Percent(ofTokens.Tokens), sys.Label(ofTokens.Grammar))
 	}
 	return d, nil
-}
-
-// learnedTable stands in for the outcomes where there is no target.
-func (r *results) learnedTable() (t document.Table) {
-	const most = 20
-	t.Caption = fmt.Sprintf("The most probable grammar at the end of a run: up to %d for each learner. "+
-		"It goes by its name only if its mean probability reaches the threshold.", most)
-	for _, s := range r.chosen {
-		for _, grammar := range list.First(s.learned.commonest(), most) {
-			runs, probability := float64(s.learned[grammar]), math.NaN()
-			if r.Corpus { // format 1 does not have it
-				probability = s.pLearned[grammar] / runs
-			}
-			name := grammar
-			if probability >= s.threshold {
-				name = r.named(grammar)
-			}
-			r.row(&t, s).Label("grammar", name).Text("values", r.inWords(grammar)).Share("probability", probability).
-				Numeral("runs", prose.Count(runs)).Share("share", runs/float64(s.Runs))
-		}
-	}
-	return t
 }

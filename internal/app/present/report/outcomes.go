@@ -1,12 +1,14 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/list"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -21,10 +23,6 @@ func (r *results) outcomesFigure() document.Figure {
 		Caption: "How the most probable grammar at the end relates to the target: the same grammar, another with " +
 			"the same language (equivalent), or one whose language is a superset, a subset or neither. The first " +
 			"two are correct. A run is undecided if grammars with different languages tie."}
-}
-
-func (r *results) logTimeAxis() figure.Axis {
-	return figure.Axis{Label: "updates", Log: true, Events: r.stageEvents()}
 }
 
 func (r *results) timeFigure() document.Figure {
@@ -50,4 +48,26 @@ func (r *results) timeFigure() document.Figure {
 	return document.Figure{Name: "time", Figure: f,
 		Caption: "The share of runs that have passed the threshold for good by each update. " +
 			"A line that ends below 1 leaves runs that never did."}
+}
+
+// learnedTable stands in for the outcomes where there is no target.
+func (r *results) learnedTable() (t document.Table) {
+	const most = 20
+	t.Caption = fmt.Sprintf("The most probable grammar at the end of a run: up to %d for each learner. "+
+		"It goes by its name only if its mean probability reaches the threshold.", most)
+	for _, s := range r.chosen {
+		for _, grammar := range list.First(s.learned.commonest(), most) {
+			runs, probability := float64(s.learned[grammar]), math.NaN()
+			if r.Corpus { // format 1 does not have it
+				probability = s.pLearned[grammar] / runs
+			}
+			name := grammar
+			if probability >= s.threshold {
+				name = r.named(grammar)
+			}
+			r.row(&t, s).Label("grammar", name).Text("values", r.inWords(grammar)).Share("probability", probability).
+				Numeral("runs", prose.Count(runs)).Share("share", runs/float64(s.Runs))
+		}
+	}
+	return t
 }
