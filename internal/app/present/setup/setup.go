@@ -42,7 +42,9 @@ func Counted(s *study.Settings, name, thing string) string {
 // InEffect lists those of some settings that are on, each with its values.
 func InEffect(s *study.Settings, names ...string) (settings []string) {
 	for _, name := range names {
-		if values := Values(s, name); !slices.Contains([]string{"", "0", experiment.Mean.String()}, values) {
+		values := Values(s, name)
+		isOff := values == "" || values == experiment.Mean.String() || values == "0" && name != "seed"
+		if !isOff {
 			settings = append(settings, Name(name)+" "+values)
 		}
 	}
