@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/corpus"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/parallel"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/system"
@@ -183,10 +184,7 @@ func (a analyst) surveyAll() error {
 	}
 	a.Targets = a.Languages
 	if len(a.options.Targets) > 0 {
-		a.Targets = nil
-		for _, g := range a.options.Targets {
-			a.Targets = append(a.Targets, a.Languages[t.place[g]])
-		}
+		a.Targets = list.Map(a.options.Targets, func(g system.Grammar) *Language { return a.Languages[t.place[g]] })
 	}
 	landscape := func(g system.Grammar) (Landscape, error) { return t.landscape(g), nil }
 	if most := maxLandscapePairs / len(t.grammars); len(a.Targets) > most {
@@ -198,13 +196,12 @@ func (a analyst) surveyAll() error {
 	return a.solveChains(t)
 }
 
-func (a analyst) mapLandscapes(landscape func(system.Grammar) (Landscape, error)) error {
-	spoken := slices.DeleteFunc(slices.Clone(a.Targets), func(l *Language) bool { return l.Size == 0 })
-	a.Landscapes = make([]Landscape, len(spoken))
-	return parallel.Each(a.ctx, len(spoken), a.loop, func(i int) (err error) {
-		a.Landscapes[i], err = landscape(spoken[i].Grammar)
-		return err
+func (a analyst) mapLandscapes(landscape func(system.Grammar) (Landscape, error)) (err error) {
+	spoken := list.Where(a.Targets, func(l *Language) bool { return l.Size > 0 })
+	a.Landscapes, err = parallel.Map(a.ctx, len(spoken), a.loop, func(i int) (Landscape, error) {
+		return landscape(spoken[i].Grammar)
 	})
+	return err
 }
 
 func (a analyst) cover() error {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/paramlearn/paramlearn/corpus"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -21,11 +22,7 @@ func Cover(sys *system.System, c *corpus.Corpus, grammars ...system.Grammar) ([]
 	if err != nil {
 		return nil, err
 	}
-	coverage := make([]Coverage, len(grammars))
-	for i, g := range grammars {
-		coverage[i] = scores.at(g)
-	}
-	return coverage, nil
+	return list.Map(grammars, scores.at), nil
 }
 
 // BestCoverage returns a legal grammar that covers most types, and one that

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -53,22 +54,16 @@ func counted(count float64) tabular.Cell {
 func (r *Report) label(g system.Grammar) tabular.Cell { return text(r.System.Label(g)) }
 
 // labels lists grammars, and ends in "..." if they are not all named.
-func (r *Report) labels(grammars Grammars) string {
-	labels := make([]string, len(grammars.Named), len(grammars.Named)+1)
-	for i, g := range grammars.Named {
-		labels[i] = r.System.Label(g)
-	}
+func (r *Report) labels(grammars Grammars) tabular.Cell {
+	labels := list.Map(grammars.Named, r.System.Label)
 	if grammars.cut() {
 		labels = append(labels, "...")
 	}
-	return strings.Join(labels, " ")
+	return text(strings.Join(labels, " "))
 }
 
 func (r *Report) writeData(w *tabular.Writer) {
-	patterns := make([]string, len(r.groups))
-	for k, group := range r.groups {
-		patterns[k] = group.Pattern(r.System.Key())
-	}
+	patterns := list.Map(r.groups, func(g group) string { return g.Pattern(r.System.Key()) })
 	w.Header("input", "output", "grammars", "pattern")
 	for d := range system.Datum(r.System.Len()) {
 		w.Row(text(r.System.Input(d)), text(r.System.Output(d)), counted(r.Evidence(d).Grammars),
@@ -97,12 +92,8 @@ func (r *Report) writeLanguages(w *tabular.Writer, languages []*Language) {
 		w.Text(r.System.Label(l.Grammar))
 		w.Int(l.Size)
 		related := []Grammars{l.Others(), l.Supersets, l.Subsets, l.Invisible}
-		for _, grammars := range related {
-			w.Text(r.labels(grammars))
-		}
-		for _, grammars := range related {
-			w.Cells(counted(grammars.Count))
-		}
+		w.Cells(list.Map(related, r.labels)...)
+		w.Cells(list.Map(related, func(grammars Grammars) tabular.Cell { return counted(grammars.Count) })...)
 		w.Text(strings.Join(r.System.ParameterNames(l.Undetermined), " "))
 		w.Text(strings.Join(r.System.ParameterNames(l.Untriggered()), " "))
 		if r.System.InputsHidden() {
@@ -146,7 +137,7 @@ func (r *Report) writeSmoothness(w *tabular.Writer) {
 func (r *Report) writeMaxima(w *tabular.Writer) {
 	w.Header("target", "n_maxima", "n_peaks", "peaks")
 	for _, l := range r.Landscapes {
-		w.Row(r.label(l.Target), whole(l.Maxima), counted(l.Peaks.Count), text(r.labels(l.Peaks)))
+		w.Row(r.label(l.Target), whole(l.Maxima), counted(l.Peaks.Count), r.labels(l.Peaks))
 	}
 }
 

@@ -2,11 +2,11 @@ package analysis
 
 import (
 	"context"
-	"iter"
 	"math/bits"
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/parallel"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -46,7 +46,7 @@ type Triggers struct {
 
 // Others returns its equivalents without itself.
 func (l *Language) Others() Grammars {
-	named := slices.DeleteFunc(slices.Clone(l.Equivalents.Named), func(g system.Grammar) bool { return g == l.Grammar })
+	named := list.Where(l.Equivalents.Named, func(g system.Grammar) bool { return g != l.Grammar })
 	return Grammars{l.Equivalents.Count - 1, named}
 }
 
@@ -76,11 +76,10 @@ func (s *Grammars) add(most int, count float64, grammars ...system.Grammar) {
 }
 
 // languageOf returns all that a grammar's groups show of its language, and the inputs that it expresses.
-func languageOf(sys *system.System, g system.Grammar, groups []group, has iter.Seq[int],
-) (l *Language, expressed bitset) {
+func languageOf(sys *system.System, g system.Grammar, groups []group, has []int) (l *Language, expressed bitset) {
 	l = &Language{Grammar: g, Triggers: make([]Triggers, len(sys.Parameters()))}
 	expressed = newBitset(len(sys.Inputs()))
-	for k := range has {
+	for _, k := range has {
 		l.Size += groups[k].data
 		for parameter := range diagram.Variables(uint64(groups[k].decided)) {
 			triggers := &l.Triggers[parameter]
@@ -94,10 +93,7 @@ func languageOf(sys *system.System, g system.Grammar, groups []group, has iter.S
 		}
 	}
 	if !sys.InputsHidden() {
-		l.Gaps = len(sys.Inputs())
-		for _, word := range expressed {
-			l.Gaps -= bits.OnesCount64(word)
-		}
+		l.Gaps = len(sys.Inputs()) - list.Sum(expressed, bits.OnesCount64)
 	}
 	return l, expressed
 }
@@ -105,7 +101,7 @@ func languageOf(sys *system.System, g system.Grammar, groups []group, has iter.S
 func (t *typology) languages(ctx context.Context, loop parallel.Options) ([]*Language, error) {
 	languages, expressed := make([]*Language, len(t.grammars)), make([]bitset, len(t.grammars))
 	if err := parallel.Each(ctx, len(languages), loop, func(i int) error {
-		languages[i], expressed[i] = languageOf(t.system, t.grammars[i], t.groups, t.has[i].all())
+		languages[i], expressed[i] = languageOf(t.system, t.grammars[i], t.groups, slices.Collect(t.has[i].all()))
 		return nil
 	}); err != nil {
 		return nil, err

@@ -3,11 +3,11 @@ package analysis
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"math"
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/parallel"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/remedy"
@@ -48,15 +48,9 @@ func (a analyst) surveyTargets() error {
 	return a.mapLandscapes(a.unlistedLandscape)
 }
 
-// groupsOf yields the groups of data that a grammar has.
-func (r *Report) groupsOf(g system.Grammar) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for k := range r.groups {
-			if r.System.Has(g, r.groups[k].example) && !yield(k) {
-				return
-			}
-		}
-	}
+// groupsOf lists the groups of data that a grammar has.
+func (r *Report) groupsOf(g system.Grammar) []int {
+	return list.Where(list.Indices(len(r.groups)), func(k int) bool { return r.System.Has(g, r.groups[k].example) })
 }
 
 // unlistedLanguage describes a language, but for its subsets, through diagrams alone.
@@ -150,10 +144,8 @@ func (r *Report) name(set system.Set) Grammars {
 // unlistedLandscape finds the rings through diagrams alone.
 func (r *Report) unlistedLandscape(target system.Grammar) (Landscape, error) {
 	l, size := Landscape{Target: target}, 0
-	for _, grammars := range r.System.Legal().ByDistance(target) {
-		l.Rings = append(l.Rings, Ring{Grammars: grammars})
-	}
-	for k := range r.groupsOf(target) {
+	l.Rings = list.Map(r.System.Legal().ByDistance(target), func(count float64) Ring { return Ring{Grammars: count} })
+	for _, k := range r.groupsOf(target) {
 		set, err := r.System.Grammars(r.groups[k].example)
 		if err != nil {
 			return l, err

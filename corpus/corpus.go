@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/lookup"
 	"github.com/paramlearn/paramlearn/internal/parallel"
 	"github.com/paramlearn/paramlearn/internal/prose"
@@ -66,13 +67,8 @@ type Row struct {
 
 // Tokens returns the total count of the data, and that of the unmatched rows.
 func (c *Corpus) Tokens() (matched, unmatched float64) {
-	for _, count := range c.Counts {
-		matched += count
-	}
-	for _, row := range c.Unmatched {
-		unmatched += row.Count
-	}
-	return matched, unmatched
+	return list.Sum(c.Counts, func(count float64) float64 { return count }),
+		list.Sum(c.Unmatched, func(row Row) float64 { return row.Count })
 }
 
 // Read reads a table, which messages call name. Repeated rows add up. It is an
@@ -174,9 +170,7 @@ func Pool(corpora ...*Corpus) *Corpus {
 
 func (c *Corpus) setCounts(counts map[system.Datum]float64) {
 	c.Data = slices.Sorted(maps.Keys(counts))
-	for _, d := range c.Data {
-		c.Counts = append(c.Counts, counts[d])
-	}
+	c.Counts = list.Map(c.Data, func(d system.Datum) float64 { return counts[d] })
 }
 
 func notGenerated(name, things string, row Row, index *lookup.Index) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
@@ -40,7 +41,7 @@ func countName(header *tabular.Row, given string) string {
 			return header.Cells[column]
 		}
 	}
-	plain := slices.DeleteFunc(slices.Clone(header.Cells), func(s string) bool { return !meansCounts.MatchString(s) })
+	plain := list.Where(header.Cells, meansCounts.MatchString)
 	if given == "" && len(plain) == 1 {
 		return plain[0]
 	}

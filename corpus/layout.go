@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/spell"
 	"github.com/paramlearn/paramlearn/internal/tabular"
@@ -64,7 +65,6 @@ func (o Options) findLayout(table *tabular.Reader) (*layout, error) {
 func (l *layout) findColumns(count string) error {
 	wanted := countName(l.Row, count)
 	l.input, l.count = l.Index("input"), absent
-	var others []string
 	for _, column := range l.Columns() {
 		switch name := l.Cells[column]; {
 		case column == l.input:
@@ -73,13 +73,14 @@ func (l *layout) findColumns(count string) error {
 		case strings.EqualFold(name, wanted):
 			l.count = column
 		default:
-			l.unread, others = append(l.unread, unreadColumn{name: name, column: column}), append(others, name)
+			l.unread = append(l.unread, unreadColumn{name: name, column: column})
 		}
 	}
 	switch {
 	case l.outputs == nil:
 		return errors.New(`no column is named "output"; give that name to the one that holds the sentences`)
 	case l.count == absent && wanted != "":
+		others := list.Map(l.unread, func(u unreadColumn) string { return u.name })
 		return l.Errorf(absent, "there is no column of counts named %q; %s", count, spell.Hint(count, others))
 	case l.count != absent || count != "":
 		l.unread = nil

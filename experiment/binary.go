@@ -50,11 +50,11 @@ func (c *coder) batch(l *Layout, b *Batch) {
 	}
 	for _, curve := range b.Curves {
 		for _, counts := range []*[]int{&curve.Updates, &curve.converged, &curve.identified} {
-			list(c, counts, func(n *int) { c.whole("", n) })
+			several(c, counts, func(n *int) { c.whole("", n) })
 		}
-		for series := range curve.sums {
-			if series != weightedSeries || l.Weighted {
-				c.totals(&curve.sums[series], curve.Runs)
+		for i := range curve.sums {
+			if i != weightedSeries || l.Weighted {
+				c.totals(&curve.sums[i], curve.Runs)
 			}
 		}
 		c.totals(&curve.priors, curve.Runs)
@@ -83,17 +83,17 @@ func (c *coder) generation(g *Generation) {
 		c.word((*uint64)(&h.Grammar))
 		number(&h.Probability)
 	}
-	list(c, &g.Prior, number)
-	list(c, &g.Grammars, hypothesis)
-	list(c, &g.adults, func(a *adult) {
+	several(c, &g.Prior, number)
+	several(c, &g.Grammars, hypothesis)
+	several(c, &g.adults, func(a *adult) {
 		c.word((*uint64)(&a.grammar))
-		list(c, &a.p, number)
-		list(c, &a.cumulative, hypothesis)
+		several(c, &a.p, number)
+		several(c, &a.cumulative, hypothesis)
 	})
 }
 
-// list shows a length, and then each item.
-func list[S ~[]T, T any](c *coder, items *S, show func(*T)) {
+// several shows a length, and then each item.
+func several[S ~[]T, T any](c *coder, items *S, show func(*T)) {
 	resize(items, c.int(len(*items)))
 	for i := range *items {
 		show(&(*items)[i])

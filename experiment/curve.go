@@ -3,6 +3,8 @@ package experiment
 import (
 	"math"
 	"math/bits"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A total adds up numbers from 0 to 1 in fixed point, with 96 binary places, so
@@ -28,6 +30,10 @@ func (s *total) add(other total) {
 
 func (s total) mean(n int) float64 {
 	return (float64(float64(s.high)*0x1p-32) + float64(float64(s.low)*0x1p-96)) / float64(n)
+}
+
+func meansOf(sums []total, n int) []float64 {
+	return list.Map(sums, func(s total) float64 { return s.mean(n) })
 }
 
 // The series that a Curve sums.
@@ -144,14 +150,10 @@ func (c *Curve) At(checkpoint int) Point {
 		PLanguageSD: deviation(means[pLanguageSeries], means[pLanguageSquared], c.Runs),
 		Converged:   float64(c.converged[checkpoint]) / float64(c.Runs),
 		Identified:  float64(c.identified[checkpoint]) / float64(c.Runs),
+		Prior:       meansOf(c.priorsAt(checkpoint), c.Runs),
 	}
 	if math.IsNaN(p.PLanguage) {
 		p.Identified = math.NaN()
-	}
-	priors := c.priorsAt(checkpoint)
-	p.Prior = make([]float64, len(priors))
-	for i, sum := range priors {
-		p.Prior[i] = sum.mean(c.Runs)
 	}
 	return p
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -187,23 +188,16 @@ func (t *Tally) Commonest() []*Learned {
 
 // Row returns the tally as summary.csv has it.
 func (t *Tally) Row() SummaryRow {
-	row := SummaryRow{
+	return SummaryRow{
 		Key: t.key, Runs: t.Runs, Shares: [verdicts]Share{t.Correct(), t.Identified(), t.Converged()},
 		MedianIdentifiedAt: t.MedianIdentifiedAt(), MedianConvergedAt: t.MedianConvergedAt(),
 		Measures:   Measures{t.Accuracy(), math.NaN(), t.weighted.mean(t.Runs), t.withheld.mean(t.withholding)},
-		Population: t.sample.Population,
+		Population: t.sample.Population, Prior: meansOf(t.prior, t.Runs),
 	}
-	for _, sum := range t.prior {
-		row.Prior = append(row.Prior, sum.mean(t.Runs))
-	}
-	return row
 }
 
 // WriteCSV writes summary.csv.
 func (s *Summary) WriteCSV(out io.Writer) error {
-	rows := make([]SummaryRow, len(s.Rows))
-	for i := range rows {
-		rows[i] = s.Rows[i].Row()
-	}
+	rows := list.Map(s.Rows, func(t Tally) SummaryRow { return t.Row() })
 	return Summaries.to(out, s.plan.Layout()).writeAll(rows)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/disk"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
@@ -79,10 +80,7 @@ type tables struct {
 
 func (t *tables) add(b *Batch) {
 	p, run := t.plan, RunRow{}
-	keys := make([]Key, len(p.Learners))
-	for learner := range keys {
-		keys[learner] = p.key(b.Condition, learner)
-	}
+	keys := list.Map(list.Indices(len(p.Learners)), func(learner int) Key { return p.key(b.Condition, learner) })
 	if len(p.Targets) > 0 {
 		run.Target = p.System.Label(p.Targets[b.Target])
 		run.TargetValues = strings.Split(run.Target, "")[1:] // a label is g and a digit for each

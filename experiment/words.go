@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -32,19 +33,16 @@ func textTable(file string, names ...string) Table[[]string] {
 	return Table[[]string]{File: file, columns: func(_ *Layout, c cells, row *[]string) { each(c.label, names, row) }}
 }
 
-func nameRows(sys *system.System) (rows [][]string) {
+func nameRows(sys *system.System) [][]string {
 	names := sys.Names()
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		rows = append(rows, []string{sys.Label(names[name]), name})
-	}
-	return rows
+	return list.Map(slices.Sorted(maps.Keys(names)), func(name string) []string {
+		return []string{sys.Label(names[name]), name}
+	})
 }
 
 func mistakeRow(sys *system.System, target, learned system.Grammar) []string {
-	var values []string
-	for _, i := range sys.Differences(learned, target) {
-		values = append(values, sys.Key()[i].Equation(sys.Value(learned, i)))
-	}
+	equation := func(i int) string { return sys.Key()[i].Equation(sys.Value(learned, i)) }
+	values := list.Map(sys.Differences(learned, target), equation)
 	return []string{sys.Label(target), sys.Label(learned), strings.Join(values, ":")}
 }
 

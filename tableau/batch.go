@@ -3,8 +3,11 @@ package tableau
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
+
+	"github.com/paramlearn/paramlearn/internal/setting"
 )
 
 // DefaultIterations is Batch's limit for one start.
@@ -23,12 +26,13 @@ type Batch struct {
 	MaxIterations int
 }
 
-func (b Batch) check() error {
-	if b.MaxIterations < 0 {
-		return errNegative("the limit on iterations", b.MaxIterations)
-	}
-	return nil
+// Settings declares the limit.
+func (b *Batch) Settings() []setting.Setting {
+	return []setting.Setting{setting.Count("iterations", &b.MaxIterations, math.MaxInt64,
+		fmt.Sprintf("batch: the most iterations of one start (default: %d)", DefaultIterations))}
 }
+
+func (b Batch) check() error { return setting.Check(b.Settings()) }
 
 func (b Batch) optimize(ctx context.Context, f *fitting, from []float64, _ *rand.Rand) (solution, error) {
 	return f.descend(ctx, from, cmp.Or(b.MaxIterations, DefaultIterations))

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/parallel"
 )
 
@@ -47,12 +47,7 @@ func (f *fitting) bootstrapIntervals(ctx context.Context, fit *Fit) ([]Interval,
 	}
 	intervals := noIntervals(len(fit.Weights))
 	for c, status := range fit.Status {
-		var values []float64
-		for _, weights := range refits {
-			if !math.IsNaN(weights[c]) {
-				values = append(values, weights[c])
-			}
-		}
+		values := slices.DeleteFunc(list.Map(refits, func(weights []float64) float64 { return weights[c] }), math.IsNaN)
 		// The missing ones could lie beyond either end.
 		tail := (0.025*float64(len(refits)) - float64(len(refits)-len(values))) / float64(len(values))
 		if status == Fitted && tail > 0 {
@@ -91,10 +86,7 @@ func (f *fitting) resample(random rand.Source) *fitting {
 	sample.Tableaux = f.cloneOutputs()
 	tokens, mass := math.Round(f.totalFrequency), f.totalFrequency
 	for _, out := range sample.observed() {
-		drawn := tokens
-		if share := out.Frequency / mass; tokens > 0 && share < 1-1e-12 {
-			drawn = distuv.Binomial{N: tokens, P: share, Src: random}.Rand()
-		}
+		drawn := binomial(tokens, out.Frequency/mass, random)
 		tokens, mass, out.Frequency = tokens-drawn, mass-out.Frequency, drawn
 	}
 	sample.leastFrequency, sample.likelihood = 1, f.likelihood.reweighted(sample.Tableaux)

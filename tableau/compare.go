@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/parallel"
 )
 
@@ -115,10 +116,7 @@ func newRatioTest(full, smaller float64, df int) *RatioTest {
 
 // shareEvidence makes each weight proportional to exp(−value/2). One value that is NaN makes all weights so.
 func shareEvidence(models []Model, criterion func(*Model) *Criterion) {
-	logs := make([]float64, len(models))
-	for i := range models {
-		logs[i] = -criterion(&models[i]).Value / 2
-	}
+	logs := list.Map(models, func(m Model) float64 { return -criterion(&m).Value / 2 })
 	total := floats.LogSumExp(logs)
 	for i := range models {
 		criterion(&models[i]).Weight = math.Exp(logs[i] - total)
@@ -130,26 +128,18 @@ func (t *Tableaux) fitWithout(ctx context.Context, options Options, dropped []in
 		prediction, err := t.Predict(make([]float64, len(dropped)))
 		return &Fit{Prediction: prediction, Stop: StopGradient}, err
 	}
-	places, gaussians := make([]int, len(t.Constraints)), options.Prior.Gaussians
-	var names []string
-	options.Prior.Gaussians = nil
-	for c, name := range t.Constraints {
-		if _, isDropped := slices.BinarySearch(dropped, c); isDropped {
-			places[c] = -1
-			continue
-		}
-		places[c], names = len(names), append(names, name)
-		if gaussians != nil {
-			options.Prior.Gaussians = append(options.Prior.Gaussians, gaussians[c])
-		}
+	kept := list.Where(list.Indices(len(t.Constraints)), func(c int) bool { return !slices.Contains(dropped, c) })
+	if gaussians := options.Prior.Gaussians; gaussians != nil {
+		options.Prior.Gaussians = list.Map(kept, func(c int) Gaussian { return gaussians[c] })
 	}
-	return t.recount(names, func(violations []Violation) (kept []Violation) {
+	names := list.Map(kept, func(c int) string { return t.Constraints[c] })
+	return t.recount(names, func(violations []Violation) (left []Violation) {
 		for _, v := range violations {
-			if v.Constraint = places[v.Constraint]; v.Constraint >= 0 {
-				kept = append(kept, v)
+			if before, isDropped := slices.BinarySearch(dropped, v.Constraint); !isDropped {
+				left = append(left, Violation{v.Constraint - before, v.Count})
 			}
 		}
-		return kept
+		return left
 	}).Fit(ctx, options)
 }
 
@@ -159,10 +149,9 @@ func (t *Tableaux) recount(constraints []string, count func([]Violation) []Viola
 	other.Constraints, other.Abbreviations = constraints, nil
 	for _, in := range other.Inputs {
 		for j, out := range in.Outputs {
-			in.Outputs[j].Structures = make([]Structure, len(out.Structures))
-			for k, s := range out.Structures {
-				in.Outputs[j].Structures[k] = Structure{s.Name, count(s.Violations)}
-			}
+			in.Outputs[j].Structures = list.Map(out.Structures, func(s Structure) Structure {
+				return Structure{s.Name, count(s.Violations)}
+			})
 		}
 	}
 	return other

@@ -141,9 +141,9 @@ func TestFoldsShareOutEveryToken(t *testing.T) {
 		}
 		for _, fold := range dealt {
 			size := 0.0
-			for _, h := range fold {
-				size += h.frequency
-				tableaux.Inputs[h.input].Outputs[h.output].Frequency -= h.frequency
+			for at, held := range fold {
+				size += held
+				tableaux.Inputs[at.input].Outputs[at.output].Frequency -= held
 			}
 			near(t, "a fold's size", size, 440*c.scale/7, c.spread)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 )
 
@@ -79,11 +80,8 @@ func (p *parser) doubt(c int, profile profile) doubt {
 }
 
 func (p *parser) errDoubted(constraints []int) error {
-	var names, numbers []string
-	for _, c := range constraints {
-		names = append(names, strconv.Quote(p.t.Constraints[c]))
-		numbers = append(numbers, strconv.Itoa(p.constraints[c]+1))
-	}
+	names := list.Map(constraints, func(c int) string { return strconv.Quote(p.t.Constraints[c]) })
+	numbers := list.Map(constraints, func(c int) string { return strconv.Itoa(p.constraints[c] + 1) })
 	rename := ""
 	if p.frequency < 0 {
 		rename = "rename the column of frequencies, if it is among them, frequency; "

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -63,16 +64,12 @@ func FromSystem(s *system.System, target system.Grammar) (*Tableaux, error) {
 			in.Outputs = append(in.Outputs, out)
 		}
 		// Grammars with a gap compete too, or hearing the input would not count against them.
-		gap := Output{Name: in.unusedName(gapName)}
-		for _, g := range grammars {
-			if !speaks[g] {
-				gap.Structures = append(gap.Structures, structures[g])
-			}
-		}
+		silent := list.Where(grammars, func(g system.Grammar) bool { return !speaks[g] })
+		gap := Output{in.unusedName(gapName), 0, list.Map(silent, func(g system.Grammar) Structure { return structures[g] })}
 		if cells += len(gap.Structures) * len(t.Constraints); cells > maxCells {
 			return nil, tooLarge
 		}
-		if gap.Structures != nil {
+		if silent != nil {
 			in.Outputs = append(in.Outputs, gap)
 		}
 		t.Inputs = append(t.Inputs, in)

@@ -9,7 +9,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/remedy"
+	"github.com/paramlearn/paramlearn/internal/setting"
 )
 
 // Options say how to fit. Begin from DefaultOptions.
@@ -97,36 +99,46 @@ type fitting struct {
 	scales     []float64
 }
 
+// Settings declares those of any method, but for the Gaussians, the seed and the jobs.
+func (o *Options) Settings() []setting.Setting {
+	return []setting.Setting{
+		setting.Number("l1", &o.Prior.L1, setting.From(0, maxSize),
+			"add this `number` times the sum of the weights' sizes to the objective"),
+		setting.Switch("allow-negative", &o.AllowNegative, "let weights go below 0"),
+		setting.Number("init", &o.Init, setting.From(-maxSize, maxSize), "every weight's `value` at the first start"),
+		setting.Count("starts", &o.Starts, maxStarts, fmt.Sprintf(
+			"starts, all but the first random (default: %d or more for batch with hidden structure, else 1)",
+			DefaultStarts)),
+		setting.Switch("standard-errors", &o.Curvature, "give standard errors even where they slow the fit"),
+		setting.Whole("bootstrap", &o.Bootstrap, minRefits, maxStarts,
+			"take standard errors and intervals from `N` refits to resampled data").Optional(),
+	}
+}
+
 // Check finds the faults in options that do not depend on the tableaux.
 func (o Options) Check() error {
 	switch {
-	case !inRange(o.Init):
-		return fmt.Errorf("weights start at %v; they must lie within ±%v", o.Init, maxSize)
 	case o.Init < 0 && !o.AllowNegative:
 		return remedy.By("allow-negative", "", fmt.Errorf(
 			"weights start at %v, but negative weights are not allowed; allow negative weights", o.Init))
-	case o.Starts < 0 || o.Starts > maxStarts:
-		return fmt.Errorf("the number of starts is %d; it must be from 1 to %d", o.Starts, maxStarts)
-	case o.Bootstrap != 0 && (o.Bootstrap < minRefits || o.Bootstrap > maxStarts):
-		return fmt.Errorf("the number of refits is %d; it must be from %d to %d", o.Bootstrap, minRefits, maxStarts)
 	case o.Bootstrap != 0 && o.online():
 		return remedy.By("method", "batch", errors.New("the bootstrap needs the best weights; fit them in one batch"))
 	case o.Jobs < 0:
-		return errNegative("the number of jobs", o.Jobs)
+		return fmt.Errorf("the number of jobs is %d; it must be above 0", o.Jobs)
 	}
-	if err := o.Prior.check(); err != nil || o.Method == nil {
-		return err
+	for _, g := range o.Prior.Gaussians {
+		if err := g.Check(); err != nil {
+			return err
+		}
 	}
-	return o.Method.check()
+	return cmp.Or(setting.Check(o.Settings()), o.method().check())
 }
+
+func (o Options) method() Method { return cmp.Or[Method](o.Method, Batch{}) }
 
 func (o Options) online() bool {
 	_, online := o.Method.(SGD)
 	return online
-}
-
-func errNegative(what string, n int) error {
-	return fmt.Errorf("%s is %d; it must be above 0", what, n)
 }
 
 // Fit finds the weights that minimise the objective.
@@ -156,11 +168,7 @@ func (t *Tableaux) Fit(ctx context.Context, options Options) (*Fit, error) {
 	} else if slices.Contains(fit.Status, Unbounded) {
 		fit.Stop = StopUnbounded
 	}
-	for _, status := range fit.Status {
-		if status != Pinned {
-			fit.K++
-		}
-	}
+	fit.K = len(list.Where(fit.Status, func(status Status) bool { return status != Pinned }))
 	fit.Prediction = f.predict(fit.Weights)
 	fit.Objective = f.Prior.penalty(fit.Weights) - fit.LogLikelihood
 	if fit.Intervals, err = f.intervals(ctx, fit); err != nil {
@@ -188,9 +196,6 @@ func newFitting(t *Tableaux, options Options) (*fitting, error) {
 	if g := options.Prior.Gaussians; g != nil && len(g) != len(t.Constraints) {
 		return nil, fmt.Errorf("there are %d Gaussians for %d constraints", len(g), len(t.Constraints))
 	}
-	if options.Method == nil {
-		options.Method = Batch{}
-	}
 	f := &fitting{Tableaux: t, Options: options, census: t.takeCensus()}
 	switch {
 	case f.totalFrequency < 1/maxSize:
@@ -217,9 +222,6 @@ func (f *fitting) allGaussian() bool {
 // withWidePrior gives the free weights a Gaussian, as wide as sigma would be against counts.
 func (f *fitting) withWidePrior(sigma float64) *fitting {
 	wide := *f
-	wide.Prior.Gaussians = slices.Repeat([]Gaussian{{0, sigma / math.Sqrt(f.leastFrequency)}}, len(f.Constraints))
-	for c, g := range f.Prior.Gaussians {
-		wide.Prior.Gaussians[c] = cmp.Or(g, wide.Prior.Gaussians[c])
-	}
+	wide.Prior = f.Prior.Or(Gaussian{0, sigma / math.Sqrt(f.leastFrequency)}, len(f.Constraints))
 	return &wide
 }

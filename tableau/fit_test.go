@@ -278,11 +278,11 @@ func TestStopping(t *testing.T) {
 func TestBadOptionsAndTableaux(t *testing.T) {
 	for want, options := range map[string]Options{
 		"negative weights are not allowed": {Init: -1},
-		"weights start at NaN":             {Init: math.NaN()},
+		"init must be a number":            {Init: math.NaN()},
 		"sigma is 0":                       {Prior: Prior{Gaussians: []Gaussian{{Mu: 1}}}},
 		"2 Gaussians for 1":                {Prior: Prior{Gaussians: make([]Gaussian, 2)}},
-		"L1 penalty is -1":                 {Prior: Prior{L1: -1}},
-		"unknown order":                    {Method: SGD{Order: "random"}},
+		"l1 must be a number from 0":       {Prior: Prior{L1: -1}},
+		`or auto, not "random"`:            {Method: SGD{Order: "random"}},
 		"not both":                         {Method: SGD{Updates: 1, Epochs: 1}},
 	} {
 		_, err := odds(1, 1, 1).Fit(t.Context(), options)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // maxFactorWork bounds the multiplications in one factoring: those of some 1,800 variables that all interact.
@@ -34,20 +36,14 @@ type tail struct {
 func newGram(n int, rows []vector) (*gram, error) {
 	g := &gram{place: make([]int, n), tails: make([][]tail, n), updates: make([][]tail, n), columns: make([]vector, n)}
 	g.pivots, g.sizes, g.scratch = make([]float64, n), make([]float64, n), make([]float64, n)
-	used, order := uses(rows, n), make([]int, n)
-	for c := range order {
-		order[c] = c
-	}
+	used, order := uses(rows, n), list.Indices(n)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(used[a], used[b]) })
 	for j, c := range order {
 		g.place[c], g.tails[j] = j, make([]tail, 0, used[c])
 	}
 	leading := make([][]vector, n) // what begins at each place
 	for r, row := range rows {
-		placed := make(vector, len(row))
-		for i, v := range row {
-			placed[i] = Violation{g.place[v.Constraint], v.Count}
-		}
+		placed := list.Map(row, func(v Violation) Violation { return Violation{g.place[v.Constraint], v.Count} })
 		slices.SortFunc(placed, byConstraint)
 		fileTails(g.tails, leading, r, placed)
 	}

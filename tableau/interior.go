@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 const (
@@ -147,10 +149,7 @@ func (p program) interiorPoint(ctx context.Context, conditions []*condition) ([]
 	stiffness := slices.Repeat([]float64{1}, len(rows))
 	centring := 0.1
 	for range maxNewtonSteps {
-		mean := 0.0
-		for _, q := range inequalities {
-			mean += q.slack * q.force / float64(len(inequalities))
-		}
+		mean := list.Sum(inequalities, func(q inequality) float64 { return q.slack * q.force / float64(len(conditions)) })
 		// Every residual shrinks in step with the mean, which keeps the point central.
 		clear(step)
 		for c, row := range rows[len(inequalities):] {

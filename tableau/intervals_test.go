@@ -95,7 +95,7 @@ func TestIntervalsThatWouldMeanNothing(t *testing.T) {
 	_, err := odds(0.75, 0.25, 1).Fit(t.Context(), Options{Bootstrap: 100})
 	wantError(t, err, "give counts")
 	wantError(t, Options{Bootstrap: 100, Method: SGD{}}.Check(), "needs the best weights")
-	wantError(t, Options{Bootstrap: 5}.Check(), "number of refits is 5")
+	wantError(t, Options{Bootstrap: 5}.Check(), "bootstrap must be a whole number from 40")
 }
 
 func TestCostlyIntervalsAreLeftOut(t *testing.T) {

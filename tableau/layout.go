@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
@@ -104,19 +105,21 @@ func findLayout(r *tabular.Reader, o ReadOptions) (l layout, err error) {
 	return l, l.checkConstraints()
 }
 
-func (l *layout) selectColumns(list string) ([]int, error) {
-	if list == "" {
+func (l *layout) selectColumns(text string) ([]int, error) {
+	if text == "" {
 		return nil, nil
 	}
-	names := l.names(l.Row)
-	places, err := selectColumns(list, "named column", numbered(l.constraints), names, indexNames(names))
+	named := File{Tableaux: &Tableaux{Constraints: l.names(l.Row)}, Columns: l.numbers()}
+	places, err := named.choose(text, "named column")
 	if err != nil {
 		return nil, l.Errorf(-1, "%w", err)
 	}
-	for i, at := range places {
-		places[i] = l.constraints[at]
-	}
-	return places, nil
+	return list.Map(places, func(at int) int { return l.constraints[at] }), nil
+}
+
+// numbers counts the constraints' columns from 1, as people do.
+func (l *layout) numbers() []int {
+	return list.Map(l.constraints, func(column int) int { return column + 1 })
 }
 
 func (l *layout) remove(columns ...int) {
@@ -129,11 +132,10 @@ func (l *layout) isCalled(column int, names ...string) bool {
 
 // take removes from the constraints the first column with one of the names, or returns -1.
 func (l *layout) take(names ...string) int {
-	at := slices.IndexFunc(l.constraints, func(column int) bool { return l.isCalled(column, names...) })
-	if at < 0 {
+	column, found := list.Find(l.constraints, func(column int) bool { return l.isCalled(column, names...) })
+	if !found {
 		return -1
 	}
-	column := l.constraints[at]
 	l.remove(column)
 	return column
 }
@@ -257,11 +259,7 @@ func (l *layout) checkConstraints() error {
 
 // names gives the cells of row that are in the constraints' columns.
 func (l *layout) names(row *tabular.Row) []string {
-	names := make([]string, len(l.constraints))
-	for i, column := range l.constraints {
-		names[i] = strings.Clone(row.Cell(column))
-	}
-	return names
+	return list.Map(l.constraints, func(column int) string { return strings.Clone(row.Cell(column)) })
 }
 
 // isHeading reports that row only names an input or output for the rows below.

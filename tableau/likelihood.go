@@ -3,6 +3,8 @@ package tableau
 import (
 	"math"
 	"slices"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A likelihood is the tableaux compiled for many quick evaluations. It is
@@ -30,10 +32,7 @@ type pool struct {
 }
 
 func newLikelihood(t *Tableaux) *likelihood {
-	size := 0
-	for _, in := range t.Inputs {
-		size += in.size()
-	}
+	size := list.Sum(t.Inputs, Input.size)
 	for _, out := range t.observed() {
 		size += len(out.Structures)
 	}

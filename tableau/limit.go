@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A Gaussian prior of variance exp(margin) lets rivals fall about that far behind in harmony.
@@ -171,11 +173,7 @@ func (l *limit) holdLastingRivals(ctx context.Context) error {
 }
 
 func (l *limit) narrowestGap(rivals []*condition) float64 {
-	narrowest := math.Inf(1)
-	for _, c := range rivals {
-		narrowest = min(narrowest, weigh(l.weights, c.row)+c.offset)
-	}
-	return narrowest
+	return slices.Min(list.Map(rivals, func(c *condition) float64 { return weigh(l.weights, c.row) + c.offset }))
 }
 
 // hold keeps the gaps of some conditions as they are.
@@ -188,7 +186,7 @@ func (l *limit) hold(conditions []*condition) {
 
 // holdFirmBounds holds the weights that are 0 in every optimum.
 func (l *limit) holdFirmBounds(ctx context.Context) error {
-	met := slices.DeleteFunc(slices.Clone(l.bounds), func(c *condition) bool { return weigh(l.weights, c.row) != 0 })
+	met := list.Where(l.bounds, func(c *condition) bool { return weigh(l.weights, c.row) == 0 })
 	firm, err := tighten(ctx, l.space, met)
 	l.hold(firm)
 	return err

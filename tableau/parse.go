@@ -22,15 +22,15 @@ type parser struct {
 	tallies [][]tally         // likewise, by input and output
 	in, out int               // the current ones
 
-	underBlank bool        // the row above left its input blank
-	factor     float64     // of the current input's frequencies
-	sums       runningSums // of the frequencies as they are written
-	heading    tabular.Row // the last, while no structure has followed it
-	free       []Violation // room for violations
-	violations int
-	shortRow   error // OTSoft's first
-	writesZero bool
-	notedTotal bool
+	underBlank          bool        // the row above left its input blank
+	factor              float64     // of the current input's frequencies
+	tableauSum, fileSum float64     // of the frequencies as they are written
+	heading             tabular.Row // the last, while no structure has followed it
+	free                []Violation // room for violations
+	violations          int
+	shortRow            error // OTSoft's first
+	writesZero          bool
+	notedTotal          bool
 }
 
 type outputKey struct {
@@ -118,7 +118,7 @@ func (p *parser) enterInput(row *tabular.Row) error {
 		p.t.Inputs = append(p.t.Inputs, Input{Name: name})
 		p.tallies = append(p.tallies, nil)
 	}
-	p.in, p.out, p.heading.Line, p.factor, p.sums.tableau = in, -1, 0, 1, 0
+	p.in, p.out, p.heading.Line, p.factor, p.tableauSum = in, -1, 0, 1, 0
 	if p.inputFrequency >= 0 && isBlank(row.Cell(p.inputFrequency)) {
 		return row.Errorf(p.inputFrequency, "the frequency of input %q is missing; give it on its first row", name)
 	}
@@ -140,7 +140,7 @@ func (p *parser) readFrequency(row *tabular.Row) (float64, error) {
 	if !isBlank(row.Cell(p.inputFrequency)) {
 		p.factor = numbers[1]
 	}
-	p.sums.add(numbers[0])
+	p.tableauSum, p.fileSum = p.tableauSum+numbers[0], p.fileSum+numbers[0]
 	frequency := numbers[0] * p.factor / p.per
 	if !inRange(frequency) {
 		return 0, row.Errorf(p.frequency, "%v is beyond the limit of ±%v", frequency, maxSize)

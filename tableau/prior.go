@@ -1,8 +1,10 @@
 package tableau
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // A Prior adds Σ (w − mu)² / (2 sigma²) + L1·Σ |w| to the objective. The zero Prior adds nothing.
@@ -32,16 +34,14 @@ func errSigma(sigma float64) error {
 	return fmt.Errorf("sigma is %v; it must be above 0, from %v to %v", sigma, 1/maxSize, maxSize)
 }
 
-func (p Prior) check() error {
-	for _, g := range p.Gaussians {
-		if err := g.Check(); err != nil {
-			return err
-		}
+// Or gives a Gaussian to those of n weights that have none.
+func (p Prior) Or(g Gaussian, n int) Prior {
+	own := p.Gaussians
+	p.Gaussians = slices.Repeat([]Gaussian{g}, n)
+	for c := range own {
+		p.Gaussians[c] = cmp.Or(own[c], g)
 	}
-	if p.L1 < 0 || !inRange(p.L1) {
-		return fmt.Errorf("the L1 penalty is %v; it must be from 0 to %v", p.L1, maxSize)
-	}
-	return nil
+	return p
 }
 
 // penalty is what the prior adds to the objective.

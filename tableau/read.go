@@ -107,7 +107,7 @@ func (o ReadOptions) Read(name string, in io.Reader) (File, error) {
 	if !o.SplitRepeats && l.hidden < 0 { // structures are pooled as they are read
 		p.t.MergeRepeats()
 	}
-	return File{p.t, numbered(p.constraints), p.notes}, nil
+	return File{p.t, p.numbers(), p.notes}, nil
 }
 
 func (o ReadOptions) open(name string, in io.Reader) (*tabular.Reader, error) {

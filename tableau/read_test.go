@@ -321,7 +321,7 @@ func FuzzReadWeightsAndBias(f *testing.F) {
 			}
 		}
 		if gaussians, err := readBias(tableaux, file); err == nil {
-			if err := (Prior{Gaussians: gaussians}).check(); err != nil {
+			if err := (Options{Prior: Prior{Gaussians: gaussians}}).Check(); err != nil {
 				t.Error(err)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
@@ -53,10 +54,7 @@ func hasNamesakes[T any](items []T, name func(T) string) bool {
 	if len(items) < 2 {
 		return false
 	}
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = name(item)
-	}
+	names := list.Map(items, name)
 	slices.Sort(names)
 	return len(slices.Compact(names)) < len(items)
 }
@@ -75,18 +73,12 @@ func (s Structure) identity() string {
 }
 
 func (out Output) identity() string {
-	var key strings.Builder
-	for _, s := range out.Structures {
-		key.WriteString(s.name() + "\x00" + s.identity())
-	}
-	return key.String()
+	keys := list.Map(out.Structures, func(s Structure) string { return s.name() + "\x00" + s.identity() })
+	return strings.Join(keys, "")
 }
 
 func (in Input) identity() string {
-	keys := make([]string, len(in.Outputs))
-	for i, out := range in.Outputs {
-		keys[i] = out.name() + "\x00" + out.identity()
-	}
+	keys := list.Map(in.Outputs, func(out Output) string { return out.name() + "\x00" + out.identity() })
 	slices.Sort(keys)
 	return strings.Join(keys, "\x00")
 }

@@ -79,7 +79,7 @@ func (f *fitting) start(ctx context.Context, i int) (solution, error) {
 	for c := range weights {
 		weights[c] = f.draw(i, random)
 	}
-	return f.Method.optimize(ctx, f, weights, random)
+	return f.method().optimize(ctx, f, weights, random)
 }
 
 func (f *fitting) draw(i int, random *rand.Rand) float64 {

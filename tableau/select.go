@@ -12,27 +12,23 @@ import (
 
 // Select finds the constraints in a list such as "Max,AGREE(back,nonlocal),7,9-13":
 // names or abbreviations, numbers of the file's columns, and ranges of those.
-func (f File) Select(list string) ([]int, error) {
-	return selectColumns(list, "constraint", f.Columns, f.Constraints, f.index())
-}
+func (f File) Select(list string) ([]int, error) { return f.choose(list, "constraint") }
 
-// index finds a constraint by its tidy name or abbreviation.
-func (t *Tableaux) index() map[string]int { return indexNames(t.Abbreviations, t.Constraints) }
-
-// indexNames prefers the later lists.
-func indexNames(lists ...[]string) map[string]int {
+// index finds a constraint by its tidy name or, failing that, its abbreviation.
+func (t *Tableaux) index() map[string]int {
 	index := map[string]int{}
-	for _, names := range lists {
-		for i, name := range names {
-			index[tabular.Tidy(name)] = i
+	for _, names := range [][]string{t.Abbreviations, t.Constraints} {
+		for c, name := range names {
+			index[tabular.Tidy(name)] = c
 		}
 	}
 	delete(index, "")
 	return index
 }
 
-// selectColumns gives ascending places among some columns, which have ascending numbers.
-func selectColumns(list, kind string, numbers []int, names []string, index map[string]int) ([]int, error) {
+// choose gives ascending places among the constraints, which messages call by their kind.
+func (f File) choose(list, kind string) ([]int, error) {
+	index, numbers := f.index(), f.Columns
 	var chosen []int
 	for items := strings.Split(list, ","); len(items) > 0; {
 		at, length := longestName(items, index)
@@ -43,7 +39,7 @@ func selectColumns(list, kind string, numbers []int, names []string, index map[s
 		item := strings.TrimSpace(items[0])
 		low, high, ok := parseRange(item)
 		if !ok {
-			return nil, fmt.Errorf("there is no %s %q; %s", kind, item, spell.Hint(item, names))
+			return nil, fmt.Errorf("there is no %s %q; %s", kind, item, spell.Hint(item, f.Constraints))
 		}
 		from, to := slices.Index(numbers, low), slices.Index(numbers, high)
 		if from < 0 || to < from {
@@ -78,13 +74,4 @@ func parseRange(text string) (low, high int, ok bool) {
 	low, lowErr := strconv.Atoi(strings.TrimSpace(first))
 	high, highErr := strconv.Atoi(strings.TrimSpace(last))
 	return low, high, lowErr == nil && highErr == nil
-}
-
-// numbered counts columns from 1, as people do.
-func numbered(columns []int) []int {
-	numbers := make([]int, len(columns))
-	for i, column := range columns {
-		numbers[i] = column + 1
-	}
-	return numbers
 }

@@ -9,7 +9,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/order"
+	"github.com/paramlearn/paramlearn/internal/setting"
 )
 
 // SGD's defaults: the paper's rate, and whichever length is the longer.
@@ -60,22 +62,25 @@ type datum struct {
 	constraints []int
 }
 
-func (m SGD) check() error {
-	switch {
-	case m.Rate < 0 || !inRange(m.Rate):
-		return fmt.Errorf("the rate is %v; it must be above 0 and at most %v", m.Rate, maxSize)
-	case m.Updates < 0:
-		return errNegative("the number of updates", m.Updates)
-	case m.Epochs < 0:
-		return errNegative("the number of epochs", m.Epochs)
-	case m.Epochs > 1e9:
-		return fmt.Errorf("%d epochs are too many; the limit is a billion", m.Epochs)
-	case m.Updates > 0 && m.Epochs > 0:
-		return errors.New("give updates or epochs, not both")
-	case !slices.Contains(order.Orders, m.Order):
-		return fmt.Errorf("unknown order %q; choose shuffle, sample or listed", m.Order)
+// Settings declares them all.
+func (m *SGD) Settings() []setting.Setting {
+	return []setting.Setting{
+		setting.Number("rate", &m.Rate, setting.Range{Max: maxSize, AboveMin: true}, fmt.Sprintf(
+			"sgd: a constant learning `rate` (default: %v for categorical data, else one that falls)",
+			DefaultRate)).Optional(),
+		setting.Count("updates", &m.Updates, math.MaxInt64, fmt.Sprintf(
+			"sgd: data to hear (default: %d, or %d epochs if that is more; with a falling rate, enough)",
+			DefaultUpdates, DefaultEpochs)),
+		setting.Count("epochs", &m.Epochs, 1e9, "sgd: the same, in passes over the observed outputs"),
+		setting.Word("order", &m.Order, order.Orders, "sgd: auto is shuffle, or sample if frequencies differ"),
 	}
-	return nil
+}
+
+func (m SGD) check() error {
+	if m.Updates > 0 && m.Epochs > 0 {
+		return errors.New("give updates or epochs, not both")
+	}
+	return setting.Check(m.Settings())
 }
 
 func (m SGD) optimize(ctx context.Context, f *fitting, weights []float64, random *rand.Rand) (solution, error) {
@@ -119,10 +124,7 @@ func (f *fitting) nearOptimum(ctx context.Context, s solution) (bool, error) {
 
 func (f *fitting) data() (data []datum) {
 	for in, columns := range f.columns {
-		constraints, all := make([]int, len(columns)), appendRows(nil, in.Outputs...)
-		for i, c := range columns {
-			constraints[i] = c.constraint
-		}
+		constraints, all := list.Map(columns, func(c column) int { return c.constraint }), appendRows(nil, in.Outputs...)
 		// A processor is far quicker at a run of loops of one length.
 		slices.SortFunc(all, func(a, b vector) int { return len(a) - len(b) })
 		for _, out := range in.Outputs {

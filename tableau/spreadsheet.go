@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
@@ -27,21 +28,10 @@ func (l *layout) isSubheader(row *tabular.Row) bool {
 	if !slices.ContainsFunc(l.constraints, func(column int) bool { return !isBlank(row.Cell(column)) }) {
 		return false
 	}
-	var labels []string
-	for _, column := range []int{l.input, l.output, l.hidden, l.frequency} {
-		if !isBlank(row.Cell(column)) {
-			labels = append(labels, row.Cell(column))
-		}
-	}
-	isUnlabelled := labels == nil && (l.otsoft || row.Cell(l.output) == "")
+	labels := slices.DeleteFunc(list.Map([]int{l.input, l.output, l.hidden, l.frequency}, row.Cell), isBlank)
+	isUnlabelled := len(labels) == 0 && (l.otsoft || row.Cell(l.output) == "")
 	return isUnlabelled || len(labels) == 1 && isLabel(labels[0], weightsLabels) ||
 		l.otsoft && isOTSoftHeader(row) && isName(row, l.frequency)
-}
-
-type runningSums struct{ tableau, file float64 }
-
-func (s *runningSums) add(frequency float64) {
-	s.tableau, s.file = s.tableau+frequency, s.file+frequency
 }
 
 // isTotal reports that a row sums those above it. It fails if the row could as well be a candidate.
@@ -51,7 +41,7 @@ func (p *parser) isTotal(row *tabular.Row) (bool, error) {
 		return false, nil
 	}
 	frequency, _ := number(row, p.frequency) // what is no number is reported with its row
-	sumsFile := frequency > 0 && nearlyEqual(frequency, p.sums.file)
+	sumsFile := frequency > 0 && nearlyEqual(frequency, p.fileSum)
 	label := output
 	switch current := p.t.Inputs[p.in].Name; {
 	case output == "":
@@ -68,7 +58,7 @@ func (p *parser) isTotal(row *tabular.Row) (bool, error) {
 		}
 	case strings.Contains(strings.ToLower(current), strings.ToLower(output)): // it is a word of the language
 		return false, nil
-	case !sumsFile && (frequency == 0 || !nearlyEqual(frequency, p.sums.tableau)):
+	case !sumsFile && (frequency == 0 || !nearlyEqual(frequency, p.tableauSum)):
 		if output == strings.ToLower(output) && !strings.Contains(output, "total") {
 			return false, nil
 		}

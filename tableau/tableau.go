@@ -16,6 +16,8 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 const (
@@ -57,19 +59,12 @@ type Structure struct {
 
 // Total is the sum of the frequencies of the input's outputs.
 func (in Input) Total() float64 {
-	total := 0.0
-	for _, out := range in.Outputs {
-		total += out.Frequency
-	}
-	return total
+	return list.Sum(in.Outputs, func(out Output) float64 { return out.Frequency })
 }
 
 // size is the number of its structures.
-func (in Input) size() (n int) {
-	for _, out := range in.Outputs {
-		n += len(out.Structures)
-	}
-	return n
+func (in Input) size() int {
+	return list.Sum(in.Outputs, func(out Output) int { return len(out.Structures) })
 }
 
 // appendRows appends the violations of each structure of some outputs.

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 )
 
@@ -36,11 +37,10 @@ type Validation struct {
 	Unbounded bool
 }
 
-// A holding is what one fold holds out of one output.
-type holding struct {
-	input, output int
-	frequency     float64
-}
+// A fold is how much is held out of each output.
+type fold map[place]float64
+
+type place struct{ input, output int }
 
 // CrossValidate fits all the folds but one, in turn, and tests on that one. The
 // folds depend only on the data and the seed, so that priors can be compared.
@@ -51,9 +51,9 @@ func (t *Tableaux) CrossValidate(ctx context.Context, options Options, folds Fol
 	}
 	scores, err := refit(ctx, options, len(dealt), func(i int, options Options) (Validation, error) {
 		train := t.cloneOutputs()
-		for _, h := range dealt[i] {
-			out := &train.Inputs[h.input].Outputs[h.output]
-			if out.Frequency -= h.frequency; !folds.Inputs {
+		for at, held := range dealt[i] {
+			out := &train.Inputs[at.input].Outputs[at.output]
+			if out.Frequency -= held; !folds.Inputs {
 				out.Frequency = math.Round(out.Frequency)
 			}
 		}
@@ -73,19 +73,8 @@ func (t *Tableaux) CrossValidate(ctx context.Context, options Options, folds Fol
 	return mean, err
 }
 
-func (t *Tableaux) deal(folds Folds, random *rand.Rand) ([][]holding, error) {
-	var inputs [][]holding
-	for i, in := range t.Inputs {
-		var observed []holding
-		for j, out := range in.Outputs {
-			if out.Frequency > 0 {
-				observed = append(observed, holding{i, j, out.Frequency})
-			}
-		}
-		if observed != nil {
-			inputs = append(inputs, observed)
-		}
-	}
+func (t *Tableaux) deal(folds Folds, random *rand.Rand) ([]fold, error) {
+	inputs := list.Where(list.Indices(len(t.Inputs)), func(i int) bool { return t.Inputs[i].Total() > 0 })
 	all := t.takeCensus()
 	units, unit := math.Round(all.totalFrequency), "tokens"
 	if folds.Inputs {
@@ -100,46 +89,48 @@ func (t *Tableaux) deal(folds Folds, random *rand.Rand) ([][]holding, error) {
 	case float64(folds.Count) > units:
 		return nil, fmt.Errorf("there are %d folds, but the observed %s number %v; ask for fewer folds",
 			folds.Count, unit, units)
-	case folds.Inputs:
-		dealt := make([][]holding, folds.Count)
-		for i, at := range random.Perm(len(inputs)) {
-			dealt[i%folds.Count] = append(dealt[i%folds.Count], inputs[at]...)
-		}
+	}
+	dealt := make([]fold, folds.Count)
+	for k := range dealt {
+		dealt[k] = fold{}
+	}
+	if !folds.Inputs {
+		t.dealTokens(dealt, units, random)
 		return dealt, nil
 	}
-	return dealTokens(inputs, units, folds.Count, random), nil
+	for i, at := range random.Perm(len(inputs)) {
+		for j, out := range t.Inputs[inputs[at]].Outputs {
+			dealt[i%len(dealt)][place{inputs[at], j}] = out.Frequency
+		}
+	}
+	return dealt, nil
 }
 
 // dealTokens makes folds whose sizes differ by one at most or, of millions of tokens, by chance.
-func dealTokens(inputs [][]holding, tokens float64, folds int, random *rand.Rand) [][]holding {
+func (t *Tableaux) dealTokens(dealt []fold, tokens float64, random *rand.Rand) {
 	var order []int
 	if tokens <= maxShuffled {
 		order = random.Perm(int(tokens))
 	}
-	dealt := make([][]holding, folds)
-	add := func(fold int, h holding, tokens float64) {
-		last := len(dealt[fold]) - 1
-		if last >= 0 && dealt[fold][last].input == h.input && dealt[fold][last].output == h.output {
-			dealt[fold][last].frequency += tokens
-		} else {
-			dealt[fold] = append(dealt[fold], holding{h.input, h.output, tokens})
-		}
-	}
-	for _, observed := range inputs {
-		for _, h := range observed {
-			left := math.Round(h.frequency)
+	for i, in := range t.Inputs {
+		for j, out := range in.Outputs {
+			at, left := place{i, j}, math.Round(out.Frequency)
 			for ; left > 0 && len(order) > 0; left, order = left-1, order[1:] {
-				add(order[0]%folds, h, 1)
+				dealt[order[0]%len(dealt)][at]++
 			}
-			for fold := 0; left > 0; fold++ {
-				drawn := left
-				if fold < folds-1 {
-					drawn = distuv.Binomial{N: left, P: 1 / float64(folds-fold), Src: random}.Rand()
-				}
-				add(fold, h, drawn)
+			for k := 0; left > 0; k++ {
+				drawn := binomial(left, 1/float64(len(dealt)-k), random)
+				dealt[k][at] += drawn
 				left -= drawn
 			}
 		}
 	}
-	return dealt
+}
+
+// binomial draws how many of some tokens fall to a share.
+func binomial(tokens, share float64, random rand.Source) float64 {
+	if tokens == 0 || share >= 1-1e-12 {
+		return tokens
+	}
+	return distuv.Binomial{N: tokens, P: share, Src: random}.Rand()
 }

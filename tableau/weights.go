@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/spell"
 	"github.com/paramlearn/paramlearn/internal/tabular"
@@ -114,10 +115,7 @@ func (t *constraintTable) keepFit(fit string) error {
 	if file < 0 {
 		return nil
 	}
-	var fits []string
-	for _, row := range t.rows {
-		fits = append(fits, row.Cell(file))
-	}
+	fits := list.Map(t.rows, func(row *tabular.Row) string { return row.Cell(file) })
 	switch fits = slices.Compact(fits); {
 	case slices.Contains(fits, fit):
 		t.rows = slices.DeleteFunc(t.rows, func(row *tabular.Row) bool { return row.Cell(file) != fit })
@@ -138,10 +136,7 @@ func (o ReadOptions) readConstraintTable(name string, in io.Reader, numbers ...[
 	}
 	names := append([][]string{constraintNames}, numbers...)
 	table := &constraintTable{header: &tabular.Row{}, columns: []int{0, 1, 2}[:len(names)]}
-	var wanted []string
-	for _, choices := range names {
-		wanted = append(wanted, choices[0])
-	}
+	wanted := list.Map(names, func(choices []string) string { return choices[0] })
 	check := func(row *tabular.Row) error {
 		if row.Filled() != len(names) {
 			return row.Errorf(min(row.Filled(), len(names)),
@@ -151,9 +146,7 @@ func (o ReadOptions) readConstraintTable(name string, in io.Reader, numbers ...[
 	}
 	header, err := r.FindHeader(fmt.Sprintf("the columns %q", wanted), tabular.Naming(names...))
 	if err == nil {
-		for i, choices := range names {
-			table.columns[i] = header.Index(choices...)
-		}
+		table.columns = list.Map(names, func(choices []string) int { return header.Index(choices...) })
 		table.header, err = header.Row, header.CheckDistinct()
 		check = func(row *tabular.Row) error { return header.Check(row) }
 	}

@@ -3,10 +3,10 @@ package lookup
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -68,8 +68,7 @@ func (x *Index) Find(input, output string) []system.Datum {
 	}
 	found := x.outputs()[tabular.Tidy(output)]
 	if input != "" {
-		elsewhere := func(d system.Datum) bool { return !known || x.System.InputIndex(d) != i }
-		found = slices.DeleteFunc(slices.Clone(found), elsewhere)
+		return list.Where(found, func(d system.Datum) bool { return known && x.System.InputIndex(d) == i })
 	}
 	return found
 }
@@ -100,10 +99,7 @@ func Quote(input, output string) string {
 // List quotes the first few data.
 func List(sys *system.System, data []system.Datum) string {
 	const most = 4
-	var quoted []string
-	for _, d := range data[:min(len(data), most)] {
-		quoted = append(quoted, Quote(sys.Input(d), sys.Output(d)))
-	}
+	quoted := list.Map(list.First(data, most), func(d system.Datum) string { return Quote(sys.Input(d), sys.Output(d)) })
 	if len(data) > most {
 		quoted = append(quoted, "…")
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -40,11 +41,8 @@ type similarity struct {
 }
 
 func newSimilarity(data int, text func(system.Datum) string) *similarity {
-	s := &similarity{text, make([]signature, data)}
-	for d := range s.signatures {
-		s.signatures[d] = sign(tabular.Tidy(text(system.Datum(d))))
-	}
-	return s
+	signed := func(d system.Datum) signature { return sign(tabular.Tidy(text(d))) }
+	return &similarity{text, list.Map(list.Indices(system.Datum(data)), signed)}
 }
 
 type candidate struct {
@@ -74,11 +72,7 @@ func (s *similarity) nearest(text string, first, end system.Datum, n int) []syst
 		shortlist[i].distance = levenshtein.ComputeDistance(clip(text), clip(tabular.Tidy(s.text(c.datum))))
 	}
 	slices.SortStableFunc(shortlist, func(a, b candidate) int { return a.distance - b.distance })
-	data := make([]system.Datum, min(n, len(shortlist)))
-	for i := range data {
-		data[i] = shortlist[i].datum
-	}
-	return data
+	return list.Map(list.First(shortlist, n), func(c candidate) system.Datum { return c.datum })
 }
 
 // clip shortens a text that is far longer than any sentence.

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
@@ -75,7 +76,7 @@ func (r Range) String() string {
 		to = " to below "
 	}
 	text := cmp.Or(r.Noun, "a number") + from + Spell(r.Min)
-	if r.Max < math.MaxInt64 {
+	if r.Max != math.MaxInt64 && !math.IsInf(r.Max, 1) {
 		text += to + Spell(r.Max)
 	}
 	return text
@@ -126,6 +127,11 @@ func Whole[N int | uint64](name string, n *N, least, most int64, help string) Se
 	return s
 }
 
+// Count declares a whole number from 1 up, which is 0 until it is given.
+func Count(name string, n *int, most int64, help string) Setting {
+	return Whole(name, n, 1, most, help).Optional()
+}
+
 // Switch declares what is true or false.
 func Switch(name string, on *bool, help string) Setting {
 	s := Setting{Name: name, Help: help, Kind: IsSwitch, Get: func() string { return strconv.FormatBool(*on) }}
@@ -154,9 +160,7 @@ func Unless(name string, off *bool, help string) Setting {
 // Word declares one of some values, each of which goes by how it prints.
 func Word[T any](name string, x *T, choices []T, help string) Setting {
 	s := Setting{Name: name, Help: help, Kind: IsWord, Get: func() string { return fmt.Sprint(*x) }}
-	for _, choice := range choices {
-		s.Choices = append(s.Choices, fmt.Sprint(choice))
-	}
+	s.Choices = list.Map(choices, func(choice T) string { return fmt.Sprint(choice) })
 	s.Set = func(text string) error {
 		i := slices.Index(s.Choices, text)
 		if i < 0 {
@@ -208,12 +212,7 @@ func Repeated(name string, texts *[]string, help string) Setting {
 }
 
 // Items splits a list at its commas.
-func Items(text string) (items []string) {
-	for item := range strings.SplitSeq(text, ",") {
-		items = append(items, strings.TrimSpace(item))
-	}
-	return items
-}
+func Items(text string) []string { return list.Map(strings.Split(text, ","), strings.TrimSpace) }
 
 // Custom declares a value of any type that prints as parse reads it.
 func Custom[T any](name string, kind Kind, x *T, parse func(string) (T, error), help string) Setting {
@@ -317,21 +316,15 @@ func Check(settings []Setting) error {
 
 // Find returns the setting with a name.
 func Find(settings []Setting, name string) (Setting, bool) {
-	if i := slices.IndexFunc(settings, func(s Setting) bool { return s.Name == name }); i >= 0 {
-		return settings[i], true
-	}
-	return Setting{}, false
+	return list.Find(settings, func(s Setting) bool { return s.Name == name })
 }
 
 // Pick returns the settings with some names, in their own order.
 func Pick(settings []Setting, names ...string) []Setting {
-	return slices.DeleteFunc(slices.Clone(settings), func(s Setting) bool { return !slices.Contains(names, s.Name) })
+	return list.Where(settings, func(s Setting) bool { return slices.Contains(names, s.Name) })
 }
 
 // Names lists the settings' names.
-func Names(settings []Setting) (names []string) {
-	for _, s := range settings {
-		names = append(names, s.Name)
-	}
-	return names
+func Names(settings []Setting) []string {
+	return list.Map(settings, func(s Setting) string { return s.Name })
 }

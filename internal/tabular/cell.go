@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A Cell is text, a whole number or a number. The zero Cell is empty.
@@ -28,20 +30,10 @@ const (
 func Text(text string) Cell { return Cell{text: text} }
 
 // Texts are cells of text.
-func Texts(texts ...string) (cells []Cell) {
-	for _, text := range texts {
-		cells = append(cells, Text(text))
-	}
-	return cells
-}
+func Texts(texts ...string) []Cell { return list.Map(texts, Text) }
 
 // Numbers are cells with numbers.
-func Numbers(xs ...float64) (cells []Cell) {
-	for _, x := range xs {
-		cells = append(cells, Number(x))
-	}
-	return cells
-}
+func Numbers(xs ...float64) []Cell { return list.Map(xs, Number) }
 
 // Numeral is a number that is already written for people, as in "12% [3, 31]".
 func Numeral(text string) Cell { return Cell{kind: numeralKind, text: text} }

@@ -24,6 +24,7 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 )
@@ -186,10 +187,7 @@ func firstRow(rows []*Row) string {
 	if len(rows) == 0 {
 		return ""
 	}
-	var cells []string
-	for _, cell := range rows[0].Cells[:min(rows[0].Filled(), most)] {
-		cells = append(cells, excerpt(cell))
-	}
+	cells := list.Map(rows[0].Cells[:min(rows[0].Filled(), most)], excerpt)
 	if rows[0].Filled() > most {
 		cells = append(cells, "…")
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A Row is one line of a table. Columns count from 0 here, and from 1 in messages.
@@ -77,7 +79,6 @@ func (r *Row) CheckOwnCount(column int) error {
 // such as the row numbers that R and pandas add, are no part of the table.
 type Header struct {
 	*Row
-	first   int
 	unnamed []int // between named columns
 	// quotesText is set if every name is in quotes, as R writes all text.
 	quotesText bool
@@ -88,25 +89,14 @@ func newHeader(row *Row, below []*Row) Header {
 	h := Header{Row: row, quotesText: len(row.quoted) == row.Len()}
 	h.unnameRowNumbers(below)
 	row.Cells = row.Cells[:row.Filled()]
-	for column, name := range row.Cells {
-		if name == "" && column == h.first {
-			h.first++
-		} else if name == "" {
-			h.unnamed = append(h.unnamed, column)
-		}
-	}
+	first := slices.IndexFunc(row.Cells, func(name string) bool { return name != "" })
+	h.unnamed = list.Where(list.Indices(h.Len()), func(column int) bool { return column > first && h.Cells[column] == "" })
 	return h
 }
 
 // Columns lists the columns that have a name.
 func (h Header) Columns() []int {
-	var columns []int
-	for column, name := range h.Cells {
-		if name != "" {
-			columns = append(columns, column)
-		}
-	}
-	return columns
+	return list.Where(list.Indices(h.Len()), func(column int) bool { return h.Cells[column] != "" })
 }
 
 // Admit lets some columns hold values though they have no name, for a format that knows them by their place.

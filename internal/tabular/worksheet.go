@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // This file finds what a sheet's stored values leave out. It searches the sheet's XML, because excelize tells
@@ -53,11 +55,11 @@ func linkedPart(book *excelize.File, from string, wanted func(link) bool) string
 	dir, file := path.Split(from)
 	var links struct{ Relationship []link }
 	_ = xml.Unmarshal(part(book, dir+"_rels/"+file+".rels"), &links) // a failure leaves no link
-	at := slices.IndexFunc(links.Relationship, wanted)
-	if at < 0 {
+	to, found := list.Find(links.Relationship, wanted)
+	if !found {
 		return ""
 	}
-	target, isAbsolute := strings.CutPrefix(strings.ReplaceAll(links.Relationship[at].Target, `\`, "/"), "/")
+	target, isAbsolute := strings.CutPrefix(strings.ReplaceAll(to.Target, `\`, "/"), "/")
 	if isAbsolute {
 		return target
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/app/input"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/parallel"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/tabular"
@@ -65,7 +66,7 @@ func (f *Fit) Check() error {
 }
 
 func (f *Fit) allPaths() []string {
-	others := slices.DeleteFunc([]string{f.Bias.Path, f.BestTemperature}, func(path string) bool { return path == "" })
+	others := list.Where([]string{f.Bias.Path, f.BestTemperature}, func(path string) bool { return path != "" })
 	return append(others, f.Paths...)
 }
 
@@ -103,13 +104,12 @@ func (b batch) fitFile(ctx context.Context, path string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	var bias []tableau.Gaussian
-	if b.Bias.Path != "" {
-		if bias, err = b.readBias(s); err != nil {
+	if b.Bias.Path != "" { // b is this file's own copy
+		if b.Options.Prior.Gaussians, err = b.readBias(s); err != nil {
 			return Result{}, fmt.Errorf("fitting %s: %w", s.name(), err)
 		}
 	}
-	result, err := b.fit(ctx, s, bias)
+	result, err := b.fit(ctx, s)
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: %w", s.name(), err)
 	}
@@ -127,7 +127,7 @@ func (b batch) readBias(s source) ([]tableau.Gaussian, error) {
 	return bias, askForSheet(err, "bias-sheet")
 }
 
-func (b batch) fit(ctx context.Context, s source, bias []tableau.Gaussian) (r Result, err error) {
+func (b batch) fit(ctx context.Context, s source) (r Result, err error) {
 	if err := s.checkObserved(); err != nil {
 		return r, err
 	}
@@ -140,14 +140,13 @@ func (b batch) fit(ctx context.Context, s source, bias []tableau.Gaussian) (r Re
 	if sigmas == nil {
 		sigmas = []float64{0}
 	}
-	sigma := sigmas[0]
+	options := b.optionsFor(s, sigmas[0])
 	if b.Folds.Count > 0 {
-		if r.Validation, err = b.validate(ctx, s, bias, sigmas); err != nil {
+		if r.Validation, err = b.validate(ctx, s, sigmas); err != nil {
 			return r, err
 		}
-		sigma = r.Validation.Best.Sigma
+		options = b.optionsFor(s, r.Validation.Best.Sigma)
 	}
-	options := b.optionsFor(s, bias, sigma)
 	r.Options = &options
 	if r.Fit, err = s.Fit(ctx, options); err != nil {
 		return r, err
@@ -171,15 +170,11 @@ func (s source) checkObserved() error {
 		"if %q in column %d holds the frequencies, rename it so", s.Constraints[0], s.Columns[0])
 }
 
-func (b batch) optionsFor(s source, bias []tableau.Gaussian, sigma float64) tableau.Options {
+func (b batch) optionsFor(s source, sigma float64) tableau.Options {
 	options := b.Options
 	options.Curvature = options.Curvature || b.affordsCurvature(s)
-	if bias == nil && sigma == 0 {
-		return options
-	}
-	options.Prior.Gaussians = slices.Repeat([]tableau.Gaussian{{Mu: b.Mu, Sigma: sigma}}, len(s.Constraints))
-	for c, g := range bias {
-		options.Prior.Gaussians[c] = cmp.Or(g, options.Prior.Gaussians[c])
+	if sigma != 0 {
+		options.Prior = options.Prior.Or(tableau.Gaussian{Mu: b.Mu, Sigma: sigma}, len(s.Constraints))
 	}
 	return options
 }
@@ -206,26 +201,26 @@ func (b batch) drops(s source) (drops [][]int, err error) {
 			seen[key], drops = true, append(drops, constraints)
 		}
 	}
-	for _, list := range b.Drop {
-		if list == Each {
+	for _, text := range b.Drop {
+		if text == Each {
 			for c := range s.Constraints {
 				add(c)
 			}
 			continue
 		}
-		constraints, err := s.Select(list)
+		constraints, err := s.Select(text)
 		if err != nil {
-			return nil, fmt.Errorf("cannot drop %q: %w", list, err)
+			return nil, fmt.Errorf("cannot drop %q: %w", text, err)
 		}
 		add(constraints...)
 	}
 	return drops, nil
 }
 
-func (b batch) validate(ctx context.Context, s source, bias []tableau.Gaussian, sigmas []float64) (*Validation, error) {
+func (b batch) validate(ctx context.Context, s source, sigmas []float64) (*Validation, error) {
 	v := &Validation{Folds: b.Folds}
 	for _, sigma := range sigmas {
-		score, err := s.CrossValidate(ctx, b.optionsFor(s, bias, sigma), b.Folds)
+		score, err := s.CrossValidate(ctx, b.optionsFor(s, sigma), b.Folds)
 		if err != nil {
 			return nil, err
 		}

@@ -8,17 +8,10 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/app/input"
-	"github.com/paramlearn/paramlearn/internal/order"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/tableau"
 )
-
-var anyNumber = setting.From(math.Inf(-1), math.Inf(1))
-
-func count(name string, n *int, help string) setting.Setting {
-	return setting.Whole(name, n, 1, math.MaxInt64, help).Optional()
-}
 
 // Settings declares how to read tableaux.
 func (f *Files) Settings() []setting.Setting {
@@ -37,41 +30,20 @@ func (f *Fit) Settings() []setting.Setting {
 	return slices.Concat([]setting.Setting{
 		setting.Custom("sigma", setting.IsCompound, &f.Sigmas, parseSigmas,
 			"standard `deviation` of a Gaussian prior on every weight, or a list for folds (default: no prior)"),
-		setting.Number("mu", &f.Mu, anyNumber, "the `mean` of that prior"),
+		setting.Number("mu", &f.Mu, setting.From(math.Inf(-1), math.Inf(1)), "the `mean` of that prior"),
 		setting.Path("bias", &f.Bias.Path, "`file` of constraint, mu and sigma, which overrides the prior's"),
 		setting.Text("bias-sheet", &f.Bias.Sheet, "the `name` of its sheet, in a workbook"),
-		setting.Number("l1", &o.Prior.L1, anyNumber,
-			"add this `number` times the sum of the weights' sizes to the objective"),
-		setting.Switch("allow-negative", &o.AllowNegative, "let weights go below 0"),
-
-		setting.Switch("standard-errors", &o.Curvature, "give standard errors even where they slow the fit"),
-		count("bootstrap", &o.Bootstrap, "take standard errors and intervals from `N` refits to resampled data"),
+	}, o.Settings(), []setting.Setting{
 		setting.Repeated("drop", &f.Drop,
 			"also fit a model without this `list` of names, column numbers and ranges, or without each; repeatable"),
-		count("folds", &f.Folds.Count, "cross-validate each sigma in `K` folds, and fit with the best"),
+		setting.Count("folds", &f.Folds.Count, math.MaxInt64, "cross-validate each sigma in `K` folds, and fit with the best"),
 		setting.Word("hold-out", &f.holdOut, []string{"tokens", "inputs"}, "what the folds divide (default: tokens)"),
 		setting.Path("best-temperature", &f.BestTemperature,
 			"say at which temperature the weights best predict the tableaux in this `file`"),
-
-		setting.Number("init", &o.Init, anyNumber, "every weight's `value` at the first start"),
-		count("starts", &o.Starts, fmt.Sprintf(
-			"starts, all but the first random (default: %d or more for batch with hidden structure, else 1)",
-			tableau.DefaultStarts)),
 		setting.Whole("seed", &o.Seed, 0, math.MaxInt64, "the seed of the starts, folds, bootstrap and sgd's data"),
 		setting.Word("method", &f.method, []string{"batch", "sgd"},
 			"all data at once, or the online learner of Prickett et al. (2019)").Default("batch"),
-		count("iterations", &f.batch.MaxIterations,
-			fmt.Sprintf("batch: the most iterations of one start (default: %d)", tableau.DefaultIterations)),
-		setting.Number("rate", &f.sgd.Rate, setting.Positive, fmt.Sprintf(
-			"sgd: a constant learning `rate` (default: %v for categorical data, else one that falls)",
-			tableau.DefaultRate)).Optional(),
-		count("updates", &f.sgd.Updates, fmt.Sprintf(
-			"sgd: data to hear (default: %d, or %d epochs if that is more; with a falling rate, enough)",
-			tableau.DefaultUpdates, tableau.DefaultEpochs)),
-		count("epochs", &f.sgd.Epochs, "sgd: the same, in passes over the observed outputs"),
-		setting.Word("order", &f.sgd.Order, order.Orders, "sgd: auto is shuffle, or sample if frequencies differ"),
-		input.JobsSetting(&o.Jobs),
-	}, f.Files.Settings())
+	}, f.batch.Settings(), f.sgd.Settings(), []setting.Setting{input.JobsSetting(&o.Jobs)}, f.Files.Settings())
 }
 
 // Sigmas are the standard deviations of some priors.
@@ -104,14 +76,13 @@ func (f *Fit) chooseMethod() error {
 		what, need, value string
 		met               bool
 	}{
-		{[]string{"rate", "updates", "epochs", "order"}, "the online learner", "method", "sgd", isSGD},
+		{setting.Names(f.sgd.Settings()), "the online learner", "method", "sgd", isSGD},
 		{[]string{"iterations", "standard-errors", "bootstrap"}, "the batch method", "method", "batch", !isSGD},
 		{[]string{"bias-sheet"}, "a file of biases", "bias", "FILE", f.Bias.Path != ""},
 		{[]string{"hold-out"}, "folds", "folds", "10", f.Folds.Count > 0},
 	} {
-		for _, s := range f.Settings() {
-			given := !slices.Contains([]string{"", "false", "auto"}, s.Get())
-			if given && !rule.met && slices.Contains(rule.names, s.Name) {
+		for _, s := range setting.Pick(f.Settings(), rule.names...) {
+			if !rule.met && !slices.Contains([]string{"", "false", "auto"}, s.Get()) {
 				return remedy.By(rule.need, rule.value, setting.Errorf(s.Name, "has no effect without %s", rule.what))
 			}
 		}

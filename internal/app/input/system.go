@@ -38,8 +38,7 @@ func ReadingSettings(sheet, encoding *string) []setting.Setting {
 
 // JobsSetting declares the number of workers.
 func JobsSetting(jobs *int) setting.Setting {
-	return setting.Whole("jobs", jobs, 1, 4096,
-		"`N` workers (default: all cores, or those that Slurm allots)").Optional()
+	return setting.Count("jobs", jobs, 4096, "`N` workers (default: all cores, or those that Slurm allots)")
 }
 
 // IsExperimentFile tells one from a system by its name.

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
@@ -125,9 +126,7 @@ func call(ctx context.Context, program, input string, options []string) (ids []s
 	cmd.Env = slices.DeleteFunc(os.Environ(), meddling.MatchString)
 	cmd.WaitDelay = time.Second
 	err = cmd.Run()
-	for _, match := range jobID.FindAllStringSubmatch(stdout.String(), -1) {
-		ids = append(ids, match[1])
-	}
+	ids = list.Map(jobID.FindAllStringSubmatch(stdout.String(), -1), func(match []string) string { return match[1] })
 	printed = strings.TrimSpace(stderr.String() + stdout.String())
 	if err != nil {
 		err = errors.New(cmp.Or(printed, err.Error()))

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/app/study"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
@@ -105,12 +106,9 @@ func (s Submission) Script() string {
 	}
 	var shown []string
 	for _, j := range jobs {
-		words := []string{"sbatch"}
-		for _, option := range j.options {
-			words = append(words, prose.ShellWord(option))
-		}
+		command := "sbatch " + strings.Join(list.Map(j.options, prose.ShellWord), " ")
 		first, rest, _ := strings.Cut(j.script, "\n")
-		shown = append(shown, first+"\n# "+strings.ReplaceAll(strings.Join(words, " "), "\n", "\n# ")+"\n"+rest)
+		shown = append(shown, first+"\n# "+strings.ReplaceAll(command, "\n", "\n# ")+"\n"+rest)
 	}
 	return strings.Join(shown, "\n")
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/paramlearn/paramlearn/internal/app/input"
 	"github.com/paramlearn/paramlearn/internal/app/study"
 	"github.com/paramlearn/paramlearn/internal/disk"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 )
@@ -71,12 +72,10 @@ func (f *Folder) Finished() bool { return f.lacking() == "" }
 
 // lacking names a table that is not there.
 func (f *Folder) lacking() string {
-	for _, name := range Tables(f.Record.Command) {
-		if !f.has(name) && (name != experiment.Traces.File || f.Record.Trace) {
-			return name
-		}
-	}
-	return ""
+	name, _ := list.Find(Tables(f.Record.Command), func(name string) bool {
+		return !f.has(name) && (name != experiment.Traces.File || f.Record.Trace)
+	})
+	return name
 }
 
 // Tables names those that a command writes. The first is its CSV, and is written last, to vouch for the rest.
@@ -98,9 +97,7 @@ func (f *Folder) inspect() error {
 		experiment.Comparisons.File, experiment.ParametersFile, experiment.NamesFile, experiment.MistakesFile,
 		TextFile, LaTeXFile, LearnedFile, document.PageFile, "figures",
 	}
-	taken := slices.DeleteFunc(append(Tables(f.Record.Command), others...), func(name string) bool {
-		return !f.has(name)
-	})
+	taken := list.Where(append(Tables(f.Record.Command), others...), f.has)
 	held, err := study.ReadRecord(f.dir)
 	record := f.path(study.RecordFile)
 	switch {

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/study"
 	"github.com/paramlearn/paramlearn/internal/disk"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/version"
@@ -40,6 +40,11 @@ type cut struct {
 
 func (c *cut) journalOf(span experiment.Span) *journal {
 	return c.journals[span.Shard-c.journals[0].shard]
+}
+
+// shards lists those whose journals are in some state.
+func (c *cut) shards(state func(*journal) bool) []int {
+	return list.Map(list.Where(c.journals, state), func(j *journal) int { return j.shard })
 }
 
 func (f *Folder) newJournal(shard, shards int) *journal {
@@ -70,7 +75,7 @@ func (f *Folder) survey(shards, only int) (*cut, error) {
 	for shard := cmp.Or(only, 1); shard <= cmp.Or(only, shards); shard++ {
 		c.journals = append(c.journals, f.newJournal(shard, shards))
 	}
-	c.spans = slices.DeleteFunc(f.Plan.Spans(shards), func(s experiment.Span) bool { return only > 0 && s.Shard != only })
+	c.spans = list.Where(f.Plan.Spans(shards), func(s experiment.Span) bool { return only == 0 || s.Shard == only })
 	for _, span := range c.spans {
 		c.journalOf(span).records++
 	}
@@ -140,20 +145,17 @@ func (f *Folder) resume(journals []*journal, work func() error) error {
 	return cmp.Or(work(), flush(journals))
 }
 
-func flush(journals []*journal) (err error) {
-	for _, j := range journals {
-		err = cmp.Or(err, j.out.Flush())
-	}
-	return err
+func flush(journals []*journal) error {
+	return cmp.Or(list.Map(journals, func(j *journal) error { return j.out.Flush() })...)
 }
 
 // batches emits those of a cut in order: from an open journal if it has them, and otherwise by doing the work.
 func (f *Folder) batches(ctx context.Context, c *cut, emit func(*experiment.Batch) error) error {
 	seen := map[*journal]int{}
-	missing := slices.DeleteFunc(slices.Clone(c.spans), func(span experiment.Span) bool {
+	missing := list.Where(c.spans, func(span experiment.Span) bool {
 		j := c.journalOf(span)
 		seen[j]++
-		return seen[j] <= j.done
+		return seen[j] > j.done
 	})
 	layout, next, progress := f.Plan.Layout(), 0, f.host.Progress("Running")
 	replayUpTo := func(end experiment.Span) error {
@@ -218,7 +220,7 @@ func (f *Folder) RunShard(ctx context.Context, shard, of int) error {
 }
 
 // Unfinished returns those of some shards that still have work to do.
-func (f *Folder) Unfinished(of int) (shards []int, err error) {
+func (f *Folder) Unfinished(of int) ([]int, error) {
 	if f.Finished() {
 		return nil, nil
 	}
@@ -226,12 +228,7 @@ func (f *Folder) Unfinished(of int) (shards []int, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, j := range c.journals {
-		if !j.complete() {
-			shards = append(shards, j.shard)
-		}
-	}
-	return shards, nil
+	return c.shards(func(j *journal) bool { return !j.complete() }), nil
 }
 
 // CheckShards names the shards that stand in the way of a merge, if any do.
@@ -246,19 +243,14 @@ func (f *Folder) CheckShards(of int) error {
 	} else if err != nil {
 		return err
 	}
-	var missing, partial []int
-	var faults []string
+	missing := c.shards(func(j *journal) bool { return j.damage == nil && j.end == 0 })
+	partial := c.shards(func(j *journal) bool { return j.damage == nil && j.end > 0 && !j.complete() })
+	faults := append(namedShards(missing, "missing"), namedShards(partial, "unfinished")...)
 	for _, j := range c.journals {
-		switch {
-		case j.damage != nil:
+		if j.damage != nil {
 			faults = append(faults, fmt.Sprintf("shard %d: %v (%s)", j.shard, j.damage, j.path))
-		case j.end == 0:
-			missing = append(missing, j.shard)
-		case !j.complete():
-			partial = append(partial, j.shard)
 		}
 	}
-	faults = slices.Concat(namedShards(missing, "missing"), namedShards(partial, "unfinished"), faults)
 	command := "paramlearn run " + prose.ShellWord(f.path(study.RecordFile)) + " --out " + prose.ShellWord(f.dir)
 	switch {
 	case len(faults) == 0:

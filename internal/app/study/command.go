@@ -6,6 +6,7 @@ import (
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/app/input"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/setting"
 )
 
@@ -70,10 +71,5 @@ func (g Given) For(c Command) error {
 
 // commandWith returns the first command that has a setting.
 func commandWith(name string) (Command, bool) {
-	for _, c := range Commands {
-		if _, found := setting.Find(c.Default().all(), name); found {
-			return c, true
-		}
-	}
-	return "", false
+	return list.Find(Commands, func(c Command) bool { return slices.Contains(setting.Names(c.Default().all()), name) })
 }

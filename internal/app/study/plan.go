@@ -10,6 +10,7 @@ import (
 	"github.com/paramlearn/paramlearn/corpus"
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/input"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/remedy"
@@ -66,9 +67,7 @@ func (s *Settings) isRecorded() bool { return s.Out != "" || s.IsRecord() }
 func (st *Study) planEvolution() error {
 	s := st.Settings
 	st.Evolution = &experiment.Evolution{System: st.System, Learners: s.learners(), Runs: s.Runs, Swept: s.Swept}
-	for _, v := range s.variants {
-		st.Evolution.Lineages = append(st.Evolution.Lineages, v.Lineage)
-	}
+	st.Evolution.Lineages = list.Map(s.variants, func(v variant) experiment.Lineage { return v.Lineage })
 	return st.Evolution.Check()
 }
 

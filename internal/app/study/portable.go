@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/learn/script"
 )
@@ -24,9 +25,7 @@ func (s *Settings) Portable(rename func(path string) string) (file []byte, argum
 			e.texts[0] = rename(e.texts[0])
 			line = name + " = " + quoted(e.texts[0]) + "\n"
 		}
-		for _, learner := range e.tables {
-			e.texts = append(e.texts, learner.name)
-		}
+		e.texts = append(e.texts, list.Map(e.tables, func(learner table) string { return learner.name })...)
 		file = append(file, line...)
 		switch d, isFlag := setting.Find(s.OfResults(), name); {
 		case name == "system":

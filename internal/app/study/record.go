@@ -17,6 +17,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/corpus"
 	"github.com/paramlearn/paramlearn/internal/app/input"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/internal/version"
@@ -261,11 +262,7 @@ func (t table) inline() string {
 }
 
 func array[T any](items []T, write func(T) string) string {
-	written := make([]string, len(items))
-	for i, item := range items {
-		written[i] = write(item)
-	}
-	return "[" + strings.Join(written, ", ") + "]"
+	return "[" + strings.Join(list.Map(items, write), ", ") + "]"
 }
 
 // literal leaves out the quotes where the text reads back the same without.

@@ -84,8 +84,7 @@ func (s *Settings) OfCommand() []setting.Setting {
 		setting.Switch("dry-run", &s.DryRun, "print the number of runs and an estimate of time and disk, and stop"),
 		setting.Custom("shard", setting.IsText, &s.Shard, parseShard,
 			"do only part `I/N` of the work; merge joins the parts"),
-		setting.Whole("steps", &s.Steps, 1, 100_000, "print the first `N` updates of one run, in place of the summary").
-			Optional(),
+		setting.Count("steps", &s.Steps, 100_000, "print the first `N` updates of one run, in place of the summary"),
 		input.JobsSetting(&s.System.Jobs), document.FormatSetting(&s.Format), s.Corpus.UnmatchedSetting(),
 	}
 	switch s.Command {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/learn"
 	"github.com/paramlearn/paramlearn/learn/script"
@@ -41,9 +43,7 @@ func (s *Settings) sweepConditions() error {
 			s.values[d.Name] = []string{d.Get()}
 		}
 	}
-	for _, v := range s.variants {
-		s.Conditions = append(s.Conditions, v.Condition)
-	}
+	s.Conditions = list.Map(s.variants, func(v variant) experiment.Condition { return v.Condition })
 	return nil
 }
 
@@ -105,10 +105,8 @@ type option struct {
 
 // option returns the zero entry if the table does not have it.
 func (t table) option(name string) entry {
-	if i := slices.IndexFunc(t.options, func(o option) bool { return o.name == name }); i >= 0 {
-		return t.options[i].entry
-	}
-	return entry{}
+	o, _ := list.Find(t.options, func(o option) bool { return o.name == name })
+	return o.entry
 }
 
 func (s *Settings) learnerTables() []table {
@@ -123,11 +121,8 @@ func (s *Settings) learnerTables() []table {
 	return e.tables
 }
 
-func tablesOf(at place, list string) (tables []table) {
-	for _, name := range learn.SplitList(list, at.hasFile) {
-		tables = append(tables, table{place: at, name: name})
-	}
-	return tables
+func tablesOf(at place, text string) []table {
+	return list.Map(learn.SplitList(text, at.hasFile), func(name string) table { return table{place: at, name: name} })
 }
 
 func (s *Settings) sweepLearners() error {
