@@ -179,7 +179,7 @@ func (a analyst) surveyAll() error {
 	if err != nil {
 		return err
 	}
-	if a.Languages, err = t.languages(a.ctx, a.loop); err != nil {
+	if a.Languages, err = t.languages(); err != nil {
 		return err
 	}
 	a.Targets = a.Languages
@@ -193,7 +193,7 @@ func (a analyst) surveyAll() error {
 	} else if err := a.mapLandscapes(landscape); err != nil {
 		return err
 	}
-	return a.solveChains(t)
+	return t.solveChains()
 }
 
 func (a analyst) mapLandscapes(landscape func(system.Grammar) (Landscape, error)) (err error) {

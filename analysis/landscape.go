@@ -39,9 +39,9 @@ func (t *typology) landscape(target system.Grammar) Landscape {
 		}
 	}
 	size := shared[t.place[target]]
-	l := Landscape{Target: target, Rings: make([]Ring, len(t.system.Parameters())+1)}
+	l := Landscape{Target: target, Rings: make([]Ring, len(t.System.Parameters())+1)}
 	for i, g := range t.grammars {
-		ring := &l.Rings[t.system.Distance(target, g)]
+		ring := &l.Rings[t.System.Distance(target, g)]
 		ring.Grammars, ring.Overlap = ring.Grammars+1, ring.Overlap+float64(shared[i])
 		highest := -1
 		for _, j := range t.neighbours[i] {

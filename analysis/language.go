@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"context"
 	"math/bits"
 	"slices"
 
@@ -98,26 +97,25 @@ func languageOf(sys *system.System, g system.Grammar, groups []group, has []int)
 	return l, expressed
 }
 
-func (t *typology) languages(ctx context.Context, loop parallel.Options) ([]*Language, error) {
+func (t *typology) languages() ([]*Language, error) {
 	languages, expressed := make([]*Language, len(t.grammars)), make([]bitset, len(t.grammars))
-	if err := parallel.Each(ctx, len(languages), loop, func(i int) error {
-		languages[i], expressed[i] = languageOf(t.system, t.grammars[i], t.groups, slices.Collect(t.has[i].all()))
+	if err := parallel.Each(t.ctx, len(languages), t.loop, func(i int) error {
+		languages[i], expressed[i] = languageOf(t.System, t.grammars[i], t.groups, slices.Collect(t.has[i].all()))
 		return nil
 	}); err != nil {
 		return nil, err
 	}
 	// Lists are cut short only if they would be vast in all.
-	whole, err := t.relate(ctx, languages, expressed, len(languages))
+	whole, err := t.relate(languages, expressed, len(languages))
 	if err == nil && !whole {
-		_, err = t.relate(ctx, languages, expressed, maxNamed/4/len(languages))
+		_, err = t.relate(languages, expressed, maxNamed/4/len(languages))
 	}
 	return languages, err
 }
 
 // relate fills in how the languages stand to one another, with at most so many
 // grammars in a list. It gives up if they come to over maxNamed.
-func (t *typology) relate(ctx context.Context, languages []*Language, expressed []bitset, most int,
-) (whole bool, err error) {
+func (t *typology) relate(languages []*Language, expressed []bitset, most int) (whole bool, err error) {
 	for _, l := range languages {
 		l.Relations = Relations{}
 	}
@@ -131,7 +129,7 @@ func (t *typology) relate(ctx context.Context, languages []*Language, expressed 
 			if languages[j].Size == l.Size {
 				equivalents = append(equivalents, j)
 				l.Equivalents.add(most, 1, t.grammars[j])
-				l.Undetermined |= t.system.Differing(l.Grammar, t.grammars[j])
+				l.Undetermined |= t.System.Differing(l.Grammar, t.grammars[j])
 				continue
 			}
 			supersets = append(supersets, j)
@@ -141,8 +139,8 @@ func (t *typology) relate(ctx context.Context, languages []*Language, expressed 
 			}
 		}
 		named += len(equivalents) * (len(l.Equivalents.Named) + len(l.Supersets.Named))
-		if named > maxNamed || ctx.Err() != nil {
-			return false, ctx.Err()
+		if named > maxNamed || t.ctx.Err() != nil {
+			return false, t.ctx.Err()
 		}
 		for _, j := range equivalents {
 			same := languages[j]
@@ -154,7 +152,7 @@ func (t *typology) relate(ctx context.Context, languages []*Language, expressed 
 		}
 	}
 	for _, l := range languages {
-		slices.SortFunc(l.Subsets.Named, t.system.Compare)
+		slices.SortFunc(l.Subsets.Named, t.System.Compare)
 	}
 	return true, nil
 }

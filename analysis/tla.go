@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -36,49 +35,49 @@ type Fate struct {
 	Updates float64 // the mean number of data heard, given success; NaN if there is none
 }
 
-func (a analyst) solveChains(t *typology) error {
+func (t *typology) solveChains() error {
 	legal := len(t.grammars)
 	switch {
-	case len(a.options.Targets) == 0 && legal > maxUnaskedChains:
-		a.omit(remedy.By("target", "random:10", fmt.Errorf(
+	case len(t.options.Targets) == 0 && legal > maxUnaskedChains:
+		t.omit(remedy.By("target", "random:10", fmt.Errorf(
 			"the TLA's chain, which is for chosen targets in a system of over %d grammars; "+
 				"choose some", maxUnaskedChains)))
 		return nil
-	case len(a.Targets) > maxChainPairs/legal:
-		a.omit(remedy.By("target", "random:10", fmt.Errorf(
+	case len(t.Targets) > maxChainPairs/legal:
+		t.omit(remedy.By("target", "random:10", fmt.Errorf(
 			"the TLA's chain, which is for at most %d targets in this system; "+
 				"take a sample of them", maxChainPairs/legal)))
 		return nil
 	}
-	keep := len(a.Targets) <= maxKeptChainPairs/legal
-	most := min(maxComponent, int(math.Cbrt(maxChainWork/float64(len(a.Targets)))))
-	chains, err := parallel.Map(a.ctx, len(a.Targets), a.loop, func(i int) (Chain, error) {
-		chain, err := t.chain(a.ctx, a.Targets[i].Grammar, most)
+	keep := len(t.Targets) <= maxKeptChainPairs/legal
+	most := min(maxComponent, int(math.Cbrt(maxChainWork/float64(len(t.Targets)))))
+	chains, err := parallel.Map(t.ctx, len(t.Targets), t.loop, func(i int) (Chain, error) {
+		chain, err := t.chain(t.Targets[i].Grammar, most)
 		if !keep {
 			chain.Fates = nil
 		}
 		return chain, err
 	})
 	if errors.Is(err, errTangled) {
-		a.omit(fmt.Errorf("the TLA's chain, since %w (the limit is %d here, and %d for a few targets); "+
+		t.omit(fmt.Errorf("the TLA's chain, since %w (the limit is %d here, and %d for a few targets); "+
 			"simulate it by running the learner tla on data in the order sample", err, most, maxComponent))
 		return nil
 	}
-	a.Chains = chains
+	t.Chains = chains
 	if !keep {
-		a.omit(fmt.Errorf(
+		t.omit(fmt.Errorf(
 			"the TLA's fate from each source (tla.csv), which is kept for at most %d targets in this system",
 			maxKeptChainPairs/legal))
 	}
 	return err
 }
 
-func (t *typology) chain(ctx context.Context, target system.Grammar, mostTogether int) (Chain, error) {
+func (t *typology) chain(target system.Grammar, mostTogether int) (Chain, error) {
 	language := t.has[t.place[target]]
 	isTarget := func(i int) bool { return slices.Equal(t.has[i], language) }
-	ends, err := absorb(ctx, t.moves(language), mostTogether, isTarget)
+	ends, err := absorb(t.ctx, t.moves(language), mostTogether, isTarget)
 	if err != nil {
-		return Chain{}, fmt.Errorf("for the target %s %w", t.system.Label(target), err)
+		return Chain{}, fmt.Errorf("for the target %s %w", t.System.Label(target), err)
 	}
 	c := Chain{Target: target, Fates: make([]Fate, len(ends))}
 	var total ending
@@ -111,7 +110,7 @@ func (t *typology) moves(language bitset) [][]move {
 			rows[i*width:].add(place)
 		}
 	}
-	key, moves := t.system.Key(), make([][]move, len(t.grammars))
+	key, moves := t.System.Key(), make([][]move, len(t.grammars))
 	for i, neighbours := range t.neighbours {
 		for _, j := range neighbours {
 			gained := 0.0
@@ -121,7 +120,7 @@ func (t *typology) moves(language bitset) [][]move {
 				}
 			}
 			if gained > 0 {
-				changed := bits.TrailingZeros64(uint64(t.system.Differing(t.grammars[i], t.grammars[j])))
+				changed := bits.TrailingZeros64(uint64(t.System.Differing(t.grammars[i], t.grammars[j])))
 				tries := len(key) * (len(key[changed].Words) - 1)
 				moves[i] = append(moves[i], move{j, gained / total / float64(tries)})
 			}

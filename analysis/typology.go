@@ -11,8 +11,7 @@ import (
 // A typology is the table of which legal grammar has which group of data.
 // Within it a grammar goes by its place in order of label.
 type typology struct {
-	system     *system.System
-	groups     []group
+	analyst
 	grammars   []system.Grammar
 	place      map[system.Grammar]int
 	neighbours [][]int  // by grammar: the legal ones that differ in one parameter
@@ -27,7 +26,7 @@ func (a analyst) newTypology() (*typology, error) {
 		return nil, err
 	}
 	t := &typology{
-		system: sys, groups: groups, grammars: grammars, place: make(map[system.Grammar]int, len(grammars)),
+		analyst: a, grammars: grammars, place: make(map[system.Grammar]int, len(grammars)),
 		neighbours: make([][]int, len(grammars)), has: make([]bitset, len(grammars)),
 	}
 	for i, g := range grammars {

@@ -105,10 +105,8 @@ func (l *layout) read(cells *tabular.Row) (row Row, err error) {
 	if err := l.check(cells); err != nil {
 		return Row{}, err
 	}
-	row = Row{Line: cells.Line, Input: cells.Cell(l.input), Output: cells.Cell(l.outputs[0]), Count: 1}
-	for _, column := range l.outputs[1:] {
-		row.Output += " " + cells.Cell(column)
-	}
+	row = Row{Line: cells.Line, Input: cells.Cell(l.input), Count: 1}
+	row.Output = strings.Join(list.Map(l.outputs, cells.Cell), " ")
 	for i := range l.unread {
 		l.unread[i].tally(cells)
 	}

@@ -70,9 +70,11 @@ func (c *coder) totals(sums *[]total, runs int) {
 			c.word(&sum.high)
 			c.word(&sum.low)
 		case c.decoding:
-			*sum = totalOf(c.float(0))
+			var x float64
+			c.number("", &x)
+			*sum = totalOf(x)
 		default:
-			c.float(sum.mean(1))
+			c.number("", new(sum.mean(1)))
 		}
 	}
 }
@@ -126,11 +128,6 @@ func (s *Snapshot) sameBelief(other *Snapshot) bool {
 func (c *coder) int(n int) int {
 	c.whole("", &n)
 	return n
-}
-
-func (c *coder) float(x float64) float64 {
-	c.number("", &x)
-	return x
 }
 
 func (c *coder) label(string, *string)      {}

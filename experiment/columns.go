@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -86,11 +87,8 @@ type Key struct {
 }
 
 func (p *Plan) key(condition, learner int) Key {
-	k := Key{Learner: p.Learners[learner].Label}
-	for _, column := range p.Swept {
-		k.Swept = append(k.Swept, cmp.Or(p.Conditions[condition].Tags[column], p.Learners[learner].Tags[column]))
-	}
-	return k
+	c, l := &p.Conditions[condition], &p.Learners[learner]
+	return Key{l.Label, list.Map(p.Swept, func(column string) string { return cmp.Or(c.Tags[column], l.Tags[column]) })}
 }
 
 // A SummaryRow is a [Tally] as it is written. What does not apply is NaN.

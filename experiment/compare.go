@@ -44,13 +44,14 @@ func pairsOf(learners int) (pairs []pair) {
 
 // Comparisons returns the paired differences between learners, under each condition.
 func (s *Summary) Comparisons() (comparisons []Comparison) {
+	sample := s.plan.sample()
 	for condition, pairs := range s.pairs {
 		t := &s.Rows[condition*len(s.plan.Learners)]
 		for _, p := range pairs {
 			key, baseline := s.plan.key(condition, p.learner), s.plan.Learners[p.baseline].Label
 			for v := range verdicts {
-				if v == Converged || !t.untargeted {
-					difference := p.differences[v].difference(t.Runs, t.sample)
+				if v == Converged || len(s.plan.Targets) > 0 {
+					difference := p.differences[v].difference(t.Runs, sample)
 					comparisons = append(comparisons, Comparison{key, baseline, v.String(), difference})
 				}
 			}

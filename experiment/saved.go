@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/disk"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
@@ -194,8 +195,8 @@ func (r *reader) fail(err error) {
 }
 
 // find prefers the same letter case, since parameters may differ by that alone.
-func (r *reader) find(names []string) (columns []int) {
-	for _, name := range names {
+func (r *reader) find(names []string) []int {
+	return list.Map(names, func(name string) int {
 		column := slices.Index(r.header.Cells, name)
 		if column < 0 {
 			column = r.header.Index(name)
@@ -203,9 +204,8 @@ func (r *reader) find(names []string) (columns []int) {
 		if column < 0 {
 			r.fail(r.header.Errorf(-1, "there is no column %q; restore the file as it was written", name))
 		}
-		columns = append(columns, column)
-	}
-	return columns
+		return column
+	})
 }
 
 // text takes R's NA to be empty too.

@@ -27,17 +27,14 @@ type Tally struct {
 	Outcomes           [system.Undecided + 1]int
 	Impossible         int
 
-	system                       *system.System
-	key                          Key
+	plan                         *Plan
 	passes                       [verdicts]count
-	sample                       TargetSample
 	learned                      map[system.Grammar]*Learned // only when there is a corpus, as is prior
 	prior                        []total
 	mistakes                     map[[2]system.Grammar]int // runs, by target and grammar; nil if too many
 	convergedAt, identifiedAt    times
 	accuracy, weighted, withheld total
 	withholding                  int // runs that had data withheld
-	untargeted                   bool
 }
 
 // times counts the runs that succeeded at each update.
@@ -50,8 +47,7 @@ func NewSummary(p *Plan) *Summary {
 		s.pairs = append(s.pairs, pairsOf(len(p.Learners)))
 		for learner := range p.Learners {
 			s.Rows = append(s.Rows, Tally{
-				Condition: condition, Learner: learner, untargeted: len(p.Targets) == 0, system: p.System,
-				key: p.key(condition, learner), sample: p.sample(), convergedAt: times{}, identifiedAt: times{},
+				Condition: condition, Learner: learner, plan: p, convergedAt: times{}, identifiedAt: times{},
 				mistakes: map[[2]system.Grammar]int{},
 			})
 		}
@@ -67,12 +63,6 @@ func (s *Summary) Add(b *Batch) {
 		for learner := range run {
 			s.passes[learner] = run[learner].Passes()
 			tallies[learner].add(&run[learner], s.passes[learner])
-			if len(s.plan.Targets) > 0 {
-				tallies[learner].addMistake(s.plan.Targets[b.Target], &run[learner])
-			}
-			if s.plan.Corpus != nil {
-				tallies[learner].addLearned(&run[learner])
-			}
 		}
 		for i := range pairs {
 			p := &pairs[i]
@@ -108,6 +98,12 @@ func (t *Tally) add(r *Result, passes [verdicts]int) {
 	if !math.IsNaN(r.Withheld) {
 		t.withheld.add(totalOf(r.Withheld))
 		t.withholding++
+	}
+	if len(t.plan.Targets) > 0 {
+		t.addMistake(t.plan.Targets[r.Target], r)
+	}
+	if t.plan.Corpus != nil {
+		t.addLearned(r)
 	}
 }
 
@@ -155,10 +151,10 @@ func (t times) median(runs int) float64 {
 
 // Share returns the share of runs that pass; NaN if that needs a target and there is none.
 func (t *Tally) Share(v Verdict) Share {
-	if t.untargeted && v != Converged {
+	if len(t.plan.Targets) == 0 && v != Converged {
 		return Share{math.NaN(), math.NaN(), math.NaN()}
 	}
-	return t.passes[v].share(t.Runs, t.sample)
+	return t.passes[v].share(t.Runs, t.plan.sample())
 }
 
 // Correct is the share of runs that learned the target's language; NaN with no target.
@@ -182,17 +178,18 @@ func (t *Tally) Accuracy() float64 { return t.accuracy.mean(t.Runs) }
 // Commonest lists the grammars learned from a corpus, the most often learned first.
 func (t *Tally) Commonest() []*Learned {
 	return slices.SortedFunc(maps.Values(t.learned), func(a, b *Learned) int {
-		return cmp.Or(b.Runs-a.Runs, t.system.Compare(a.Grammar, b.Grammar))
+		return cmp.Or(b.Runs-a.Runs, t.plan.System.Compare(a.Grammar, b.Grammar))
 	})
 }
 
 // Row returns the tally as summary.csv has it.
 func (t *Tally) Row() SummaryRow {
 	return SummaryRow{
-		Key: t.key, Runs: t.Runs, Shares: [verdicts]Share{t.Correct(), t.Identified(), t.Converged()},
+		Key: t.plan.key(t.Condition, t.Learner), Runs: t.Runs,
+		Shares:             [verdicts]Share{t.Correct(), t.Identified(), t.Converged()},
 		MedianIdentifiedAt: t.MedianIdentifiedAt(), MedianConvergedAt: t.MedianConvergedAt(),
 		Measures:   Measures{t.Accuracy(), math.NaN(), t.weighted.mean(t.Runs), t.withheld.mean(t.withholding)},
-		Population: t.sample.Population, Prior: meansOf(t.prior, t.Runs),
+		Population: t.plan.sample().Population, Prior: meansOf(t.prior, t.Runs),
 	}
 }
 

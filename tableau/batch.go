@@ -42,7 +42,7 @@ func (b Batch) optimize(ctx context.Context, f *fitting, from []float64, _ *rand
 func (f *fitting) descend(ctx context.Context, from []float64, maxIterations int) (s solution, err error) {
 	o := newScaledObjective(f)
 	x := o.variables(from)
-	s.stop, s.iterations, err = problem{
+	s.stop, s.iterations, err = descent{
 		evaluate:      o.evaluate,
 		nonNegative:   !f.AllowNegative || o.split,
 		tolerance:     flatGradient * f.leastFrequency / f.totalFrequency,

@@ -63,13 +63,7 @@ func (f *fitting) bootstrapIntervals(ctx context.Context, fit *Fit) ([]Interval,
 // no likelihood. An experiment has many words but few kinds of word.
 func (t *Tableaux) poolAlike() *Tableaux {
 	violations := func(in Input) string {
-		var key []byte
-		for j, out := range in.Outputs {
-			for _, s := range out.Structures {
-				key = fmt.Append(key, j, s.Violations)
-			}
-		}
-		return string(key)
+		return fmt.Sprint(list.Map(in.Outputs, func(out Output) []vector { return appendRows(nil, out) }))
 	}
 	pooled := t.cloneOutputs()
 	pooled.Inputs = merge(pooled.Inputs, func(Input) string { return "" }, violations, func(first *Input, again Input) {

@@ -29,18 +29,13 @@ var recordLabel = regexp.MustCompile(`(?i)^(participant|subject|subj|speaker|tri
 // checkColumns fails if some constraints look like a spreadsheet's working or an
 // experiment's records, which would be fitted in silence.
 func (p *parser) checkColumns() error {
-	var doubted []int
-	most := noDoubt
-	for c, profile := range p.t.profiles() {
-		d := p.doubt(c, profile)
-		if most = max(most, d); d > noDoubt {
-			doubted = append(doubted, c)
-		}
-	}
-	if most < strongDoubt {
+	profiles := p.t.profiles()
+	all := list.Indices(len(profiles))
+	doubts := list.Map(all, func(c int) doubt { return p.doubt(c, profiles[c]) })
+	if slices.Max(doubts) < strongDoubt {
 		return nil
 	}
-	return p.errDoubted(doubted)
+	return p.errDoubted(list.Where(all, func(c int) bool { return doubts[c] > noDoubt }))
 }
 
 // A doubt is weak if it counts only beside a strong one.
@@ -107,12 +102,21 @@ func (p profile) isShares() bool { return p.fractional && p.wholes > 0 && p.othe
 // profiles costs by the violations that are not 0.
 func (t *Tableaux) profiles() []profile {
 	profiles, rows := make([]profile, len(t.Constraints)), 0
+	for s := range t.Structures() {
+		rows++
+		for _, v := range s.Violations {
+			p := &profiles[v.Constraint]
+			p.largest, p.fractional = max(p.largest, math.Abs(v.Count)), p.fractional || v.Count != math.Trunc(v.Count)
+			if v.Count == float64(rows) {
+				p.ordinals++
+			}
+		}
+	}
 	for in, columns := range t.columns {
 		size := in.size()
 		for _, c := range columns {
 			profiles[c.constraint].add(c, size)
 		}
-		rows += size
 	}
 	for c, p := range profiles {
 		profiles[c].numbersRows = p.ordinals == rows && rows > 3 && len(t.Inputs) > 1
@@ -122,9 +126,7 @@ func (t *Tableaux) profiles() []profile {
 
 // add takes in the column of a tableau with so many rows.
 func (p *profile) add(c column, rows int) {
-	p.largest, p.fractional = max(p.largest, c.largest), p.fractional || c.fractions > 0
 	p.varies, p.hasRivals = p.varies || c.rows < rows || c.squares > 0, p.hasRivals || rows > 1
-	p.ordinals += c.ordinals
 	if sum := c.sum + float64(c.rows)*c.first; c.rows > 1 && (math.Abs(sum-1) < .011 || math.Abs(sum-100) < 1.1) {
 		p.wholes++
 	} else if sum != 1 && sum != 100 {

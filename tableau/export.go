@@ -28,9 +28,11 @@ func FromSystem(s *system.System, target system.Grammar) (*Tableaux, error) {
 		return nil, fmt.Errorf("%s is not a legal grammar", s.Label(target))
 	}
 	t := &Tableaux{}
-	for _, parameter := range s.Key() {
+	var values []system.Slot // that the constraints favour
+	for i, parameter := range s.Key() {
 		for value := range parameter.Words {
 			t.Constraints = append(t.Constraints, fmt.Sprintf("%s=%d", parameter.Name, value))
+			values = append(values, system.Slot{Parameter: i, Value: value})
 		}
 	}
 	tooLarge := fmt.Errorf("tableaux with a row for each of this system's %.0f grammars would pass "+
@@ -41,53 +43,45 @@ func FromSystem(s *system.System, target system.Grammar) (*Tableaux, error) {
 	}
 	structures := make(map[system.Grammar]Structure, len(grammars))
 	for _, g := range grammars {
-		structures[g] = Structure{s.Label(g), violationsOf(s, g)}
+		var violations []Violation
+		for c, v := range values {
+			if s.Value(g, v.Parameter) != v.Value {
+				violations = append(violations, Violation{c, 1})
+			}
+		}
+		structures[g] = Structure{s.Label(g), violations}
 	}
 	cells := 0
+	output := func(name string, grammars []system.Grammar) Output {
+		cells += len(grammars) * len(t.Constraints)
+		return Output{name, 0, list.Map(grammars, func(g system.Grammar) Structure { return structures[g] })}
+	}
 	for i, name := range s.Inputs() {
 		in, speaks := Input{Name: cmp.Or(name, emptyName)}, map[system.Grammar]bool{}
-		for d, end := s.DataOf(i); d < end; d++ {
+		for d, end := s.DataOf(i); d < end && cells <= maxCells; d++ {
 			generators, err := grammarsOf(s, d)
 			if err != nil {
 				return nil, err
 			}
-			if cells += len(generators) * len(t.Constraints); cells > maxCells {
-				return nil, tooLarge
+			for _, g := range generators {
+				speaks[g] = true
 			}
-			out := Output{Name: cmp.Or(s.Output(d), emptyName), Structures: make([]Structure, len(generators))}
-			for j, g := range generators {
-				out.Structures[j], speaks[g] = structures[g], true
-			}
+			out := output(cmp.Or(s.Output(d), emptyName), generators)
 			if s.Has(target, d) {
 				out.Frequency = s.Frequency(d)
 			}
 			in.Outputs = append(in.Outputs, out)
 		}
 		// Grammars with a gap compete too, or hearing the input would not count against them.
-		silent := list.Where(grammars, func(g system.Grammar) bool { return !speaks[g] })
-		gap := Output{in.unusedName(gapName), 0, list.Map(silent, func(g system.Grammar) Structure { return structures[g] })}
-		if cells += len(gap.Structures) * len(t.Constraints); cells > maxCells {
-			return nil, tooLarge
+		if silent := list.Where(grammars, func(g system.Grammar) bool { return !speaks[g] }); silent != nil {
+			in.Outputs = append(in.Outputs, output(in.unusedName(gapName), silent))
 		}
-		if silent != nil {
-			in.Outputs = append(in.Outputs, gap)
+		if cells > maxCells {
+			return nil, tooLarge
 		}
 		t.Inputs = append(t.Inputs, in)
 	}
 	return t, nil
-}
-
-func violationsOf(s *system.System, g system.Grammar) (violations []Violation) {
-	first := 0
-	for i, parameter := range s.Key() {
-		for value := range parameter.Words {
-			if value != s.Value(g, i) {
-				violations = append(violations, Violation{first + value, 1})
-			}
-		}
-		first += len(parameter.Words)
-	}
-	return violations
 }
 
 func grammarsOf(s *system.System, d system.Datum) ([]system.Grammar, error) {

@@ -147,9 +147,9 @@ func (p program) interiorPoint(ctx context.Context, conditions []*condition) ([]
 	}
 	z, step := make([]float64, len(p.origin)), make([]float64, len(p.origin))
 	stiffness := slices.Repeat([]float64{1}, len(rows))
-	centring := 0.1
+	centring, n := 0.1, float64(len(inequalities))
 	for range maxNewtonSteps {
-		mean := list.Sum(inequalities, func(q inequality) float64 { return q.slack * q.force / float64(len(conditions)) })
+		mean := list.Sum(inequalities, func(q inequality) float64 { return q.slack * q.force / n })
 		// Every residual shrinks in step with the mean, which keeps the point central.
 		clear(step)
 		for c, row := range rows[len(inequalities):] {

@@ -246,15 +246,7 @@ func (l *layout) checkConstraints() error {
 	if len(l.constraints) == 0 {
 		return l.Errorf(l.Len(), "there are no constraints; add a column for each")
 	}
-	seen := map[string]int{}
-	for _, column := range l.constraints {
-		name := l.Cell(column) // letter case counts: *N is not *n
-		if earlier, ok := seen[tabular.Tidy(name)]; ok {
-			return l.Errorf(column, "constraint %q is already in column %d; rename or remove one", name, earlier+1)
-		}
-		seen[tabular.Tidy(name)] = column
-	}
-	return nil
+	return l.CheckDistinctBy(l.constraints, tabular.Tidy) // letter case counts: *N is not *n
 }
 
 // names gives the cells of row that are in the constraints' columns.

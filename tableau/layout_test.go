@@ -122,7 +122,7 @@ func TestNegativeNumbers(t *testing.T) {
 	for negative, sign := range map[Negative]float64{Penalty: 1, Reward: -1} {
 		o := ReadOptions{Negative: negative}
 		tableaux := readWith(t, o, ",,,A,B\nx,y,1,-2,0\n,z,1,0,-1\n").Tableaux
-		weights, _, weightsErr := o.ReadWeights(tableaux, "w", strings.NewReader("A,-3\nB,0\n"), "")
+		weights, _, weightsErr := o.ReadWeights(tableaux, "w", strings.NewReader("A,-3\nB,0\n"), "", "")
 		bias, biasErr := o.ReadBias(tableaux, "b", strings.NewReader("A,-4,1\n"))
 		if got := tableaux.Inputs[0].Outputs[0].Structures[0].Count(0); got != 2*sign || weightsErr != nil ||
 			biasErr != nil || weights[0] != 3*sign || !slices.Equal(bias, []Gaussian{{4 * sign, 1}, {}}) {

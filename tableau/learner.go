@@ -13,30 +13,26 @@ type learner struct {
 	rate    float64
 	// meanFrequency, unless 0, is the frequency of a datum whose step is of full size.
 	meanFrequency float64
-	// squares sums each weight's squared gradients, and is nil if the rate is constant.
+	// falling says that each weight's rate falls, as its squared gradients add up.
+	falling bool
 	squares []float64
-	floor   float64
 
 	now, updates int
 	paid         []int // by constraint: the updates for which the prior has acted
 	change, p    []float64
 }
 
-func newLearner(f *fitting, weights []float64, rate float64, falling bool) *learner {
-	n := len(weights)
-	l := &learner{fitting: f, weights: weights, rate: rate, paid: make([]int, n), change: make([]float64, n)}
-	if falling {
-		l.squares = make([]float64, n)
+// floor is the least that a weight may be.
+func (l *learner) floor() float64 {
+	if l.AllowNegative {
+		return -maxSize
 	}
-	if f.AllowNegative {
-		l.floor = -maxSize
-	}
-	return l
+	return 0
 }
 
 func (l *learner) run(ctx context.Context, next func() datum, updates int) error {
-	clear(l.paid)
-	clear(l.squares)
+	n := len(l.weights)
+	l.paid, l.squares, l.change = make([]int, n), make([]float64, n), make([]float64, n)
 	for l.now, l.updates = 0, updates; l.now < updates; l.now++ {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -66,21 +62,19 @@ func (l *learner) update(d datum) {
 	}
 	for _, c := range d.constraints {
 		change := size * l.change[c]
-		if l.squares != nil {
-			l.squares[c] += change * change
-		}
+		l.squares[c] += change * change
 		l.weights[c], l.change[c] = min(l.weights[c]+l.rateOf(c, float64(l.now))*change, maxSize), 0
 		if hasPrior {
 			l.payPrior(c, l.now+1)
-		} else if l.weights[c] <= l.floor {
-			l.weights[c] = l.floor
+		} else if l.weights[c] <= l.floor() {
+			l.weights[c] = l.floor()
 		}
 	}
 }
 
 // rateOf falls with the weight's own past gradients (AdaGrad: Duchi et al. 2011), and in a line to 0 at the end.
 func (l *learner) rateOf(c int, update float64) float64 {
-	if l.squares == nil {
+	if !l.falling {
 		return l.rate
 	}
 	return adaptiveRate * (1 - update/float64(l.updates)) / math.Sqrt(1+l.squares[c])
@@ -89,7 +83,7 @@ func (l *learner) rateOf(c int, update float64) float64 {
 // payPrior brings a weight up to date. Each observation bears an equal share of the prior.
 func (l *learner) payPrior(c, until int) {
 	step := l.rateOf(c, float64(l.paid[c]+until-1)/2) / l.totalFrequency
-	l.weights[c], l.paid[c] = l.Prior.shrink(c, l.weights[c], step, until-l.paid[c], l.floor), until
+	l.weights[c], l.paid[c] = l.Prior.shrink(c, l.weights[c], step, until-l.paid[c], l.floor()), until
 }
 
 func (l *learner) addMeanViolations(rows []vector, sign float64) {

@@ -18,16 +18,6 @@ const (
 	maxStalls = 3
 )
 
-// A problem is a smooth function to minimise.
-type problem struct {
-	// evaluate returns the value and fills in the gradient.
-	evaluate    func(x, gradient []float64) float64
-	nonNegative bool
-	// tolerance is the gradient that counts as zero.
-	tolerance     float64
-	maxIterations int
-}
-
 type point struct {
 	x, gradient []float64
 	value       float64
@@ -44,7 +34,13 @@ type secant struct {
 // A descent is L-BFGS (Nocedal 1980) over the variables that no bound holds,
 // with a line search along the path that the bounds bend.
 type descent struct {
-	problem
+	// evaluate returns the value of a smooth function, and fills in the gradient.
+	evaluate    func(x, gradient []float64) float64
+	nonNegative bool
+	// tolerance is the gradient that counts as zero.
+	tolerance     float64
+	maxIterations int
+
 	at, trial, best point
 	direction       []float64
 	free            []int
@@ -52,21 +48,21 @@ type descent struct {
 }
 
 // minimize descends from x, which it overwrites with the end point.
-func (p problem) minimize(ctx context.Context, x []float64) (stop Stop, iterations int, err error) {
+func (d descent) minimize(ctx context.Context, x []float64) (stop Stop, iterations int, err error) {
 	n := len(x)
-	d := descent{problem: p, at: newPoint(n), trial: newPoint(n), best: newPoint(n), direction: make([]float64, n)}
+	d.at, d.trial, d.best, d.direction = newPoint(n), newPoint(n), newPoint(n), make([]float64, n)
 	copy(d.at.x, x)
 	defer func() { copy(x, d.at.x) }()
-	d.at.value = p.evaluate(d.at.x, d.at.gradient)
+	d.at.value = d.evaluate(d.at.x, d.at.gradient)
 	for stalls := 0; ; iterations++ {
 		switch {
 		case ctx.Err() != nil:
 			return "", iterations, ctx.Err()
-		case d.findFree() <= p.tolerance:
+		case d.findFree() <= d.tolerance:
 			return StopGradient, iterations, nil
 		case stalls == maxStalls:
 			return StopPrecision, iterations, nil
-		case iterations == p.maxIterations:
+		case iterations == d.maxIterations:
 			return StopLimit, iterations, nil
 		}
 		d.chooseDirection()

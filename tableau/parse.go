@@ -3,6 +3,7 @@ package tableau
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,6 +47,9 @@ func newParser(l layout, o ReadOptions) *parser {
 }
 
 func (p *parser) parse(row *tabular.Row) error {
+	if tabular.IsOneOf(row.Cell(p.input), "[end of tableaux]", "[minimal weight]") {
+		return io.EOF // OT-Help keeps its settings under its tableaux
+	}
 	if p.in < 0 && p.isSubheader(row) {
 		p.takeSubheader(row)
 		return nil

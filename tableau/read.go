@@ -87,21 +87,13 @@ func (o ReadOptions) Read(name string, in io.Reader) (File, error) {
 		return File{}, err
 	}
 	p := newParser(l, o)
-	for r.Next() && !isTrailer(r.Row().Cell(l.input)) {
-		if err := p.parse(r.Row()); err != nil {
-			return File{}, err
-		}
-	}
-	if err := cmp.Or(r.Err(), p.finish()); err != nil {
+	if err := cmp.Or(r.Each(p.parse), p.finish()); err != nil {
 		return File{}, err
 	}
 	if len(p.t.Inputs) == 0 {
 		return File{}, fmt.Errorf("%s: there are no candidates under the header", name)
 	}
-	if err := p.checkColumns(); err != nil {
-		return File{}, err
-	}
-	if err := o.Negative.orient(name, "violation counts", p.t.violationCounts); err != nil {
+	if err := cmp.Or(p.checkColumns(), o.Negative.orient(name, "violation counts", p.t.violationCounts)); err != nil {
 		return File{}, err
 	}
 	if !o.SplitRepeats && l.hidden < 0 { // structures are pooled as they are read
@@ -126,11 +118,6 @@ func (o ReadOptions) open(name string, in io.Reader) (*tabular.Reader, error) {
 		return nil, praat
 	}
 	return r, nil
-}
-
-// isTrailer finds the start of the settings that OT-Help keeps under its tableaux.
-func isTrailer(cell string) bool {
-	return tabular.IsOneOf(cell, "[end of tableaux]", "[minimal weight]")
 }
 
 // violationCounts yields each count other than 0.

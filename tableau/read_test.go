@@ -187,8 +187,8 @@ func TestBadTableaux(t *testing.T) {
 		flat + "x,y,1,1e99,1\n":                 "line 2, column 4: 1e+99 is beyond the limit",
 		flat + "x,,1,0,1\n":                     "line 2, column 2: the output is empty",
 		flat:                                    "there are no candidates",
-		"input,output,frequency,A,B,A\n":        `line 1, column 6: constraint "A" is already in column 4`,
-		"\t\t\tA\tA\n":                          `line 1, column 5: constraint "A" is already in column 4`,
+		"input,output,frequency,A,B,A\n":        `line 1, column 6: "A" already names column 4`,
+		"\t\t\tA\tA\n":                          `line 1, column 5: "A" already names column 4`,
 		"input,output,frequency\nx,y,1\n":       "line 1, column 4: there are no constraints",
 		"input,output,frequency,prob,A\n":       `both "frequency" and "prob"`,
 		"x,y,1,1\nx,z,0,2\n":                    "no header row; it needs the columns input",
@@ -220,7 +220,7 @@ func TestBadTableaux(t *testing.T) {
 const abbreviated = "\t\t\tOnset\tNoCoda\n\t\t\tOns\tNC\nx\ty\t1\t1\t0\n\tz\t1\t0\t1\n"
 
 func readWeights(t *Tableaux, file, fit string) ([]float64, error) {
-	weights, _, err := ReadOptions{}.ReadWeights(t, "w", strings.NewReader(file), fit)
+	weights, _, err := ReadOptions{}.ReadWeights(t, "w", strings.NewReader(file), fit, "")
 	return weights, err
 }
 

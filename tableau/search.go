@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/parallel"
 )
 
@@ -75,10 +76,8 @@ func (o Options) loop(before int) parallel.Options {
 
 // start depends only on the seed and i, so more starts never give a worse fit.
 func (f *fitting) start(ctx context.Context, i int) (solution, error) {
-	weights, random := make([]float64, len(f.Constraints)), rand.New(rand.NewPCG(f.Seed, uint64(i)))
-	for c := range weights {
-		weights[c] = f.draw(i, random)
-	}
+	random := rand.New(rand.NewPCG(f.Seed, uint64(i)))
+	weights := list.Map(f.Constraints, func(string) float64 { return f.draw(i, random) })
 	return f.method().optimize(ctx, f, weights, random)
 }
 

@@ -89,7 +89,8 @@ func (m SGD) optimize(ctx context.Context, f *fitting, weights []float64, random
 	if m.Order == "" && slices.ContainsFunc(data, func(d datum) bool { return d.frequency != f.leastFrequency }) {
 		order = Sample
 	}
-	l, next := newLearner(f, weights, cmp.Or(m.Rate, DefaultRate), falling), hear(data, order, random)
+	l := &learner{fitting: f, weights: weights, rate: cmp.Or(m.Rate, DefaultRate), falling: falling}
+	next := hear(data, order, random)
 	if order != Sample {
 		l.meanFrequency = f.totalFrequency / float64(len(data))
 	}
@@ -124,7 +125,8 @@ func (f *fitting) nearOptimum(ctx context.Context, s solution) (bool, error) {
 
 func (f *fitting) data() (data []datum) {
 	for in, columns := range f.columns {
-		constraints, all := list.Map(columns, func(c column) int { return c.constraint }), appendRows(nil, in.Outputs...)
+		constraints := list.Map(columns, func(c column) int { return c.constraint })
+		all := appendRows(nil, in.Outputs...)
 		// A processor is far quicker at a run of loops of one length.
 		slices.SortFunc(all, func(a, b vector) int { return len(a) - len(b) })
 		for _, out := range in.Outputs {

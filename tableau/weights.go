@@ -1,6 +1,7 @@
 package tableau
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,9 +15,6 @@ import (
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
-// ErrSeveralFits is wrapped by the error of a ReadWeights that needs a fit's name.
-var ErrSeveralFits = errors.New("several fits")
-
 // What headers call the columns of weights and biases.
 var (
 	constraintNames = []string{"constraint", "constraints"}
@@ -27,37 +25,34 @@ var (
 
 // ReadWeights reads a table of constraint and weight that covers every constraint, or the
 // output of the MaxEnt Grammar Tool, and calls it name in messages. If a column named file
-// tells fits apart, the weights are those of the fit named, or for "" of the only one.
+// tells fits apart, the weights are those of the fit named, or for "" of the only one, or else of the usual one.
 // The statuses are nil unless the table has a column of them.
-func (o ReadOptions) ReadWeights(t *Tableaux, name string, in io.Reader, fit string) ([]float64, []Status, error) {
+func (o ReadOptions) ReadWeights(t *Tableaux, name string, in io.Reader, fit, usual string) ([]float64, []Status, error) {
 	table, err := o.readConstraintTable(name, in, weightNames)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := table.keepFit(fit); err != nil {
+	if err := table.keepFit(fit, usual); err != nil {
 		return nil, nil, fmt.Errorf("%s holds %w", name, err)
 	}
-	rows, err := t.match(table)
-	if err != nil {
-		return nil, nil, err
-	}
-	weights := make([]float64, len(rows))
-	var statuses []Status
+	weights := slices.Repeat([]float64{math.NaN()}, len(t.Constraints))
+	statuses, statusAt := make([]Status, len(weights)), table.header.Index("status")
 	var written []*float64
-	for c, row := range rows {
-		if row == nil {
-			return nil, nil, fmt.Errorf("%s has no weight for constraint %q; add a row for it, with 0 to ignore it",
-				name, t.Constraints[c])
-		}
-		if weights[c], err = requiredNumber(row, table.columns[1]); err != nil {
-			return nil, nil, err
-		}
-		written = append(written, &weights[c])
-		if column := table.header.Index("status"); column >= 0 {
-			statuses = append(statuses, Status(row.Cell(column)))
-		}
+	err = t.match(table, func(c int, row *tabular.Row) (err error) {
+		written, statuses[c] = append(written, &weights[c]), Status(row.Cell(statusAt))
+		weights[c], err = requiredNumber(row, table.columns[1])
+		return err
+	})
+	if statusAt < 0 {
+		statuses = nil
 	}
-	if table.header.Index("file") >= 0 { // a fit wrote it, so its signs are ours
+	switch missing := slices.IndexFunc(weights, math.IsNaN); {
+	case err != nil:
+		return nil, nil, err
+	case missing >= 0:
+		return nil, nil, fmt.Errorf("%s has no weight for constraint %q; add a row for it, with 0 to ignore it",
+			name, t.Constraints[missing])
+	case table.header.Index("file") >= 0: // a fit wrote it, so its signs are ours
 		return weights, statuses, nil
 	}
 	return weights, statuses, o.Negative.orient(name, "weights", slices.Values(written))
@@ -70,36 +65,25 @@ func (o ReadOptions) ReadBias(t *Tableaux, name string, in io.Reader) ([]Gaussia
 	if err != nil {
 		return nil, err
 	}
-	rows, err := t.match(table)
-	if err != nil {
-		return nil, err
-	}
 	isVariance := table.header.Index(varianceNames...) >= 0
 	if sigma := table.header.Index("sigma"); isVariance && sigma >= 0 {
 		return nil, table.header.Errorf(sigma, "there is a column of variances too; remove one of the two")
 	}
-	gaussians := make([]Gaussian, len(rows))
+	gaussians := make([]Gaussian, len(t.Constraints))
 	var means []*float64
-	for c, row := range rows {
-		if row == nil {
-			continue
-		}
-		means = append(means, &gaussians[c].Mu)
-		if gaussians[c].Mu, err = requiredNumber(row, table.columns[1]); err != nil {
-			return nil, err
-		}
+	err = t.match(table, func(c int, row *tabular.Row) error {
+		mu, muErr := requiredNumber(row, table.columns[1])
 		sigma, err := requiredNumber(row, table.columns[2])
-		if err != nil {
-			return nil, err
-		}
 		if isVariance && sigma > 0 {
 			sigma = math.Sqrt(sigma)
 		}
-		if gaussians[c].Sigma = sigma; !isSigma(sigma) {
-			return nil, row.Errorf(table.columns[2], "%w", errSigma(sigma))
+		if err == nil && !isSigma(sigma) {
+			err = row.Errorf(table.columns[2], "%w", errSigma(sigma))
 		}
-	}
-	return gaussians, o.Negative.orient(name, "values of mu", slices.Values(means))
+		gaussians[c], means = Gaussian{mu, sigma}, append(means, &gaussians[c].Mu)
+		return cmp.Or(muErr, err)
+	})
+	return gaussians, cmp.Or(err, o.Negative.orient(name, "values of mu", slices.Values(means)))
 }
 
 // A constraintTable has a row of numbers for each of some constraints.
@@ -110,18 +94,21 @@ type constraintTable struct {
 }
 
 // keepFit drops the rows of other fits. Its error says what the table holds.
-func (t *constraintTable) keepFit(fit string) error {
+func (t *constraintTable) keepFit(fit, usual string) error {
 	file := t.header.Index("file")
 	if file < 0 {
 		return nil
 	}
-	fits := list.Map(t.rows, func(row *tabular.Row) string { return row.Cell(file) })
-	switch fits = slices.Compact(fits); {
+	fits := slices.Compact(list.Map(t.rows, func(row *tabular.Row) string { return row.Cell(file) }))
+	if len(fits) > 1 {
+		fit = cmp.Or(fit, usual)
+	}
+	switch {
 	case slices.Contains(fits, fit):
 		t.rows = slices.DeleteFunc(t.rows, func(row *tabular.Row) bool { return row.Cell(file) != fit })
 	case len(fits) > 1:
 		return remedy.By("weights-of", fits[0],
-			fmt.Errorf("%w, and none of %q; name one: %s", ErrSeveralFits, fit, spell.Hint(fit, fits)))
+			fmt.Errorf("several fits, and none of %q; name one: %s", fit, spell.Hint(fit, fits)))
 	case fit != "":
 		return fmt.Errorf("no fit of %q; name no fit to use its only one, of %q", fit, fits[0])
 	}
@@ -162,12 +149,7 @@ func (o ReadOptions) readConstraintTable(name string, in io.Reader, numbers ...[
 		return nil, fmt.Errorf("%s has no rows; it needs the columns %q", name, wanted)
 	}
 	table.keepToolWeights()
-	for _, row := range table.rows {
-		if err := check(row); err != nil {
-			return nil, err
-		}
-	}
-	return table, r.Err()
+	return table, cmp.Or(cmp.Or(list.Map(table.rows, check)...), r.Err())
 }
 
 // toolPrior is what the MaxEnt Grammar Tool adds to a constraint's name.
@@ -187,21 +169,22 @@ func (t *constraintTable) keepToolWeights() {
 	}
 }
 
-// match gives each constraint's row, or nil. A row may use the abbreviation.
-func (t *Tableaux) match(table *constraintTable) ([]*tabular.Row, error) {
-	index := t.index()
-	rows, column := make([]*tabular.Row, len(t.Constraints)), table.columns[0]
+// match visits each row of a table with its constraint, which it may name by the abbreviation.
+func (t *Tableaux) match(table *constraintTable, visit func(c int, row *tabular.Row) error) error {
+	index, lines, column := t.index(), map[int]int{}, table.columns[0]
 	for _, row := range table.rows {
 		name := row.Cell(column)
 		c, known := index[tabular.Tidy(name)]
 		if !known {
-			return nil, row.Errorf(column, "the tableaux have no constraint %q; %s",
-				name, spell.Hint(name, t.Constraints))
+			return row.Errorf(column, "the tableaux have no constraint %q; %s", name, spell.Hint(name, t.Constraints))
 		}
-		if rows[c] != nil {
-			return nil, row.Errorf(column, "constraint %q is already on line %d; remove one", name, rows[c].Line)
+		if line, seen := lines[c]; seen {
+			return row.Errorf(column, "constraint %q is already on line %d; remove one", name, line)
 		}
-		rows[c] = row
+		lines[c] = row.Line
+		if err := visit(c, row); err != nil {
+			return err
+		}
 	}
-	return rows, nil
+	return nil
 }

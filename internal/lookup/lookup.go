@@ -99,7 +99,8 @@ func Quote(input, output string) string {
 // List quotes the first few data.
 func List(sys *system.System, data []system.Datum) string {
 	const most = 4
-	quoted := list.Map(list.First(data, most), func(d system.Datum) string { return Quote(sys.Input(d), sys.Output(d)) })
+	quote := func(d system.Datum) string { return Quote(sys.Input(d), sys.Output(d)) }
+	quoted := list.Map(list.First(data, most), quote)
 	if len(data) > most {
 		quoted = append(quoted, "…")
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // This file undoes what R and pandas do to a table that they save.
@@ -36,16 +38,9 @@ func (h Header) lacksRowNames(below []*Row) bool {
 		return h.quotesText && !ragged && slices.Contains(below[0].quoted, 0)
 	}
 	// A sheet has no quotes, nor the empty cells that end a row.
-	longer := 0
-	for _, row := range below {
-		if row.Filled() > h.Filled()+1 {
-			return false
-		}
-		if row.Filled() > h.Filled() {
-			longer++
-		}
-	}
-	return h.Cell(0) != "" && 2*longer > len(below)
+	longer := list.Where(below, func(row *Row) bool { return row.Filled() > h.Filled() })
+	ragged := slices.ContainsFunc(longer, func(row *Row) bool { return row.Filled() > h.Filled()+1 })
+	return h.Cell(0) != "" && !ragged && 2*len(longer) > len(below)
 }
 
 // isNumbered reports that name is stem, alone or with a mark and a number.

@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -106,16 +107,9 @@ func parseNumber(text string, mark byte) (float64, bool) {
 	if at := strings.IndexAny(whole, thousandsMarks); at >= 0 {
 		groups := strings.Split(whole, string([]rune(whole[at:])[0]))
 		lead := strings.TrimLeft(groups[0], "+-")
-		if lead == "" || lead[0] == '0' || len(lead) > 3 || strings.ContainsAny(whole, "eE") {
-			return 0, false
-		}
-		for _, group := range groups[1:] {
-			if len(group) != 3 {
-				return 0, false
-			}
-		}
+		uneven := slices.ContainsFunc(groups[1:], func(group string) bool { return len(group) != 3 })
 		whole = strings.Join(groups, "")
-		if strings.ContainsAny(whole, thousandsMarks) {
+		if lead == "" || lead[0] == '0' || len(lead) > 3 || uneven || strings.ContainsAny(whole, "eE"+thousandsMarks) {
 			return 0, false
 		}
 		text = whole
@@ -124,10 +118,8 @@ func parseNumber(text string, mark byte) (float64, bool) {
 		text = whole + "." + fraction
 	}
 	// ParseFloat alone would also take NaN, Inf, 0x10 and 1_0.
-	for _, c := range []byte(text) {
-		if c > '9' && c != 'e' && c != 'E' {
-			return 0, false
-		}
+	if strings.ContainsFunc(text, func(c rune) bool { return c > '9' && c != 'e' && c != 'E' }) {
+		return 0, false
 	}
 	x, err := strconv.ParseFloat(text, 64)
 	return x, err == nil

@@ -105,18 +105,18 @@ func startsWith(in *bufio.Reader, magic string) bool {
 
 // Head returns the first rows, up to 100, without consuming them.
 func (r *Reader) Head() []*Row {
-	rows, _ := r.head(r.views[0]) // Next reports it in its place
+	rows, _ := firstRows(r.views[0].head(), r) // Next reports it in its place
 	return rows
 }
 
-func (r *Reader) head(v view) ([]*Row, error) {
-	var rows []*Row
-	for in := v.head(); len(rows) < headRows; {
+// firstRows are those that may be examined. The reader, if there is one yet, is for their errors.
+func firstRows(in source, r *Reader) (rows []*Row, err error) {
+	for len(rows) < headRows {
 		row := &Row{reader: r}
 		if err := readFilled(in, row); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return rows, r.locate(row.Line, err)
+			return rows, row.Errorf(-1, "%w", err)
 		}
 		rows = append(rows, row)
 	}
@@ -137,7 +137,7 @@ func (r *Reader) FindHeader(want string, isHeader func(*Row) bool) (Header, erro
 	var failure error
 	empty := true
 	for i, v := range r.views {
-		rows, err := r.head(v)
+		rows, err := firstRows(v.head(), r)
 		if i == 0 {
 			failure = cmp.Or(v.fault, err)
 		}
@@ -159,7 +159,7 @@ func (r *Reader) FindHeader(want string, isHeader func(*Row) bool) (Header, erro
 	case empty:
 		return Header{}, fmt.Errorf("%s: the file is empty, with %w; it needs %s", r.name, ErrNoHeader, want)
 	case header == nil:
-		return Header{}, fmt.Errorf("%s: %w; it needs %s%s", r.name, ErrNoHeader, want, firstRow(r.Head()))
+		return Header{}, fmt.Errorf("%s: %w; it needs %s%s", r.name, ErrNoHeader, want, showSplit(r.Head()))
 	}
 	r.views = r.views[chosen : chosen+1]
 	for more := true; more && r.row.Line < header.Line; {
@@ -181,8 +181,8 @@ func Naming(lists ...[]string) func(*Row) bool {
 	}
 }
 
-// firstRow shows how a file was split, which reveals a misspelt name or an unknown separator.
-func firstRow(rows []*Row) string {
+// showSplit shows how a file was split, which reveals a misspelt name or an unknown separator.
+func showSplit(rows []*Row) string {
 	const most = 16
 	if len(rows) == 0 {
 		return ""

@@ -90,7 +90,7 @@ func newHeader(row *Row, below []*Row) Header {
 	h.unnameRowNumbers(below)
 	row.Cells = row.Cells[:row.Filled()]
 	first := slices.IndexFunc(row.Cells, func(name string) bool { return name != "" })
-	h.unnamed = list.Where(list.Indices(h.Len()), func(column int) bool { return column > first && h.Cells[column] == "" })
+	h.unnamed = list.Where(list.Indices(h.Len()), func(i int) bool { return i > first && h.Cells[i] == "" })
 	return h
 }
 
@@ -106,14 +106,19 @@ func (h *Header) Admit(columns ...int) {
 
 // CheckDistinct fails if two columns have the same name, in any letter case. If names are given, only those matter.
 func (h Header) CheckDistinct(names ...string) error {
+	matters := func(column int) bool { return names == nil || IsOneOf(h.Cells[column], names...) }
+	return h.CheckDistinctBy(list.Where(h.Columns(), matters), strings.ToLower)
+}
+
+// CheckDistinctBy fails if the names of two of some columns have the same key.
+func (h Header) CheckDistinctBy(columns []int, key func(name string) string) error {
 	seen := map[string]int{}
-	for _, column := range h.Columns() {
-		name := strings.ToLower(h.Cells[column])
-		if earlier, ok := seen[name]; ok && (names == nil || IsOneOf(name, names...)) {
-			return h.Errorf(column, "%s already names column %d; rename or remove one",
-				excerpt(h.Cells[column]), earlier+1)
+	for _, column := range columns {
+		name := h.Cells[column]
+		if earlier, ok := seen[key(name)]; ok {
+			return h.Errorf(column, "%s already names column %d; rename or remove one", excerpt(name), earlier+1)
 		}
-		seen[name] = column
+		seen[key(name)] = column
 	}
 	return nil
 }

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 )
 
@@ -41,13 +43,14 @@ func textViews(in io.Reader) ([]view, error) {
 		return nil, remedy.By("encoding", "utf-16le", errors.New(
 			"this is not text, or is UTF-16 with no byte order mark; save it as CSV UTF-8, or name its encoding"))
 	}
-	delimiters := start.declaredDelimiter()
-	if delimiters == nil {
+	var delimiters []byte
+	if declared := declaration.FindStringSubmatch(start.text); declared != nil {
+		delimiters, start.text = []byte(declared[1]), start.text[len("sep=;"):]
+	} else {
 		delimiters = start.likelyDelimiters()
 	}
-	views := make([]view, len(delimiters))
-	for i, delimiter := range delimiters {
-		views[i] = view{
+	return list.Map(delimiters, func(delimiter byte) view {
+		return view{
 			decimalComma: delimiter == ';',
 			head:         func() source { return start.sample(delimiter) },
 			all: func() source {
@@ -56,8 +59,7 @@ func textViews(in io.Reader) ([]view, error) {
 				return &all
 			},
 		}
-	}
-	return views, nil
+	}), nil
 }
 
 // sample splits the text read so far, and leaves s as it is.
@@ -65,34 +67,17 @@ func (s *splitter) sample(delimiter byte) *splitter {
 	return &splitter{text: s.text, end: s.end, line: s.line, delimiter: delimiter}
 }
 
-// declaredDelimiter consumes Excel's "sep=;" line.
-func (s *splitter) declaredDelimiter() []byte {
-	const key = "sep="
-	if len(s.text) < len(key)+2 || !strings.EqualFold(s.text[:len(key)], key) {
-		return nil
-	}
-	delimiter, rest := s.text[len(key)], s.text[len(key)+1:]
-	if !isBreak(rest[0]) || !strings.ContainsRune("\t;,|", rune(delimiter)) {
-		return nil
-	}
-	s.text = rest
-	return []byte{delimiter}
-}
+// declaration is Excel's line that names the delimiter.
+var declaration = regexp.MustCompile(`^(?i:sep)=([\t;,|])[\r\n]`)
 
 // likelyDelimiters puts first the one that splits most rows. In a near tie
 // the rarer character wins, since commas also occur in titles and numbers.
 func (s *splitter) likelyDelimiters() []byte {
 	delimiters := []byte{'\t', ';', ','}
-	split := make([]int, len(delimiters))
-	var row Row
-	for i, delimiter := range delimiters {
-		sample := s.sample(delimiter)
-		for n := 0; n < headRows && readFilled(sample, &row) == nil; n++ {
-			if row.Len() > 1 {
-				split[i]++
-			}
-		}
-	}
+	split := list.Map(delimiters, func(delimiter byte) int {
+		rows, _ := firstRows(s.sample(delimiter), nil) // a wrong delimiter may well fail
+		return len(list.Where(rows, func(row *Row) bool { return row.Len() > 1 }))
+	})
 	most := slices.Max(split)
 	if most == 0 {
 		slices.Reverse(delimiters)

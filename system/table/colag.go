@@ -89,12 +89,7 @@ func isWhole(row *tabular.Row, column int) bool {
 }
 
 func isID(cell string) bool {
-	for i := range len(cell) {
-		if cell[i]-'0' > 9 {
-			return false
-		}
-	}
-	return cell != ""
+	return cell != "" && !strings.ContainsFunc(cell, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 func (c *colag) add(row *tabular.Row) error {

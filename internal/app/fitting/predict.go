@@ -2,7 +2,6 @@ package fitting
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
@@ -37,13 +36,15 @@ func (p Predict) Run(ctx context.Context) ([]Result, error) {
 		return nil, err
 	}
 	r := newResult(s, &tableau.Fit{})
-	if r.Weights, r.Status, err = p.readWeights(weights, s); err != nil {
-		return nil, err
+	options := weights.options(s)
+	r.Weights, r.Status, err = options.ReadWeights(s.Tableaux, weights.name(), weights.reader(), p.WeightsOf, p.Path)
+	if err != nil {
+		return nil, askForSheet(err, "weights-sheet")
 	}
-	if r.Temperature, err = p.temperature(ctx, s, r.Weights); err != nil {
-		return nil, err
-	}
-	if r.Temperature != nil {
+	if p.Temperature != 0 || p.BestTemperature {
+		if r.Temperature, err = p.temperature(ctx, s, r.Weights); err != nil {
+			return nil, err
+		}
 		if r.Weights, err = tableau.Temper(r.Weights, r.Temperature.Value); err != nil {
 			return nil, err
 		}
@@ -56,20 +57,8 @@ func (p Predict) Run(ctx context.Context) ([]Result, error) {
 	return []Result{r}, nil
 }
 
-func (p Predict) readWeights(file side, s source) ([]float64, []tableau.Status, error) {
-	options := file.options(s)
-	weights, status, err := options.ReadWeights(s.Tableaux, file.name(), file.reader(), p.WeightsOf)
-	if p.WeightsOf == "" && errors.Is(err, tableau.ErrSeveralFits) {
-		weights, status, err = options.ReadWeights(s.Tableaux, file.name(), file.reader(), p.Path)
-	}
-	return weights, status, askForSheet(err, "weights-sheet")
-}
-
 func (p Predict) temperature(ctx context.Context, s source, weights []float64) (*Temperature, error) {
 	if !p.BestTemperature {
-		if p.Temperature == 0 {
-			return nil, nil
-		}
 		return &Temperature{Value: p.Temperature}, nil
 	}
 	best, err := s.bestTemperature(ctx, weights)

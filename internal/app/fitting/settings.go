@@ -36,7 +36,8 @@ func (f *Fit) Settings() []setting.Setting {
 	}, o.Settings(), []setting.Setting{
 		setting.Repeated("drop", &f.Drop,
 			"also fit a model without this `list` of names, column numbers and ranges, or without each; repeatable"),
-		setting.Count("folds", &f.Folds.Count, math.MaxInt64, "cross-validate each sigma in `K` folds, and fit with the best"),
+		setting.Count("folds", &f.Folds.Count, math.MaxInt64,
+			"cross-validate each sigma in `K` folds, and fit with the best"),
 		setting.Word("hold-out", &f.holdOut, []string{"tokens", "inputs"}, "what the folds divide (default: tokens)"),
 		setting.Path("best-temperature", &f.BestTemperature,
 			"say at which temperature the weights best predict the tableaux in this `file`"),

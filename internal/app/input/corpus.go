@@ -65,7 +65,8 @@ func (c *Corpus) UnmatchedSetting() setting.Setting {
 // Check finds the faults that need no file.
 func (c Corpus) Check(beside System) error {
 	if c.IsTrials && c.Path == "" {
-		return setting.Misused(errors.New("give a file of trials, with the columns participant, phase, input and output"))
+		return setting.Misused(
+			errors.New("give a file of trials, with the columns participant, phase, input and output"))
 	}
 	for _, s := range append(c.Settings(), c.UnmatchedSetting()) {
 		if c.Path == "" && s.Get() != "" {

@@ -88,21 +88,16 @@ func (f *Folder) survey(shards, only int) (*cut, error) {
 }
 
 // shardsBegun returns the N of the journals in the folder, or 0 if there are none.
-func (f *Folder) shardsBegun() (shards int, err error) {
+func (f *Folder) shardsBegun() (int, error) {
 	entries, err := disk.ReadDir(f.path(workDir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return 0, err
 	}
-	for _, entry := range entries {
-		of := shardsOf(entry.Name())
-		if of == 0 {
-			continue
-		}
-		if shards > 0 && of != shards {
-			return 0, fmt.Errorf("%s has journals of both %d and %d shards; delete those of one", f.path(workDir),
-				shards, of)
-		}
-		shards = of
+	counts := list.Map(entries, func(entry fs.DirEntry) int { return shardsOf(entry.Name()) })
+	shards := cmp.Or(counts...)
+	if other, mixed := list.Find(counts, func(of int) bool { return of > 0 && of != shards }); mixed {
+		return 0, fmt.Errorf("%s has journals of both %d and %d shards; delete those of one", f.path(workDir),
+			shards, other)
 	}
 	return shards, nil
 }

@@ -79,7 +79,7 @@ func (st *Study) read(ctx context.Context, host input.Host) (err error) {
 	var files []input.Corpus
 	for _, file := range s.inputFiles()[1:] {
 		c.Path, c.InOrder = *file.path, s.replays(*file.path)
-		if c.Path != "" && !slices.ContainsFunc(files, func(earlier input.Corpus) bool { return earlier.Path == c.Path }) {
+		if c.Path != "" && !slices.ContainsFunc(files, func(f input.Corpus) bool { return f.Path == c.Path }) {
 			files = append(files, c)
 			c.Unmatched = "" // that file is for the first corpus
 		}

@@ -248,10 +248,7 @@ func (t table) pairs() (pairs []string) {
 	if t.name != "" {
 		pairs = append(pairs, "name = "+quoted(t.name))
 	}
-	for _, o := range t.options {
-		pairs = append(pairs, o.name+" = "+o.written())
-	}
-	return pairs
+	return append(pairs, list.Map(t.options, func(o option) string { return o.name + " = " + o.written() })...)
 }
 
 func (t table) inline() string {
