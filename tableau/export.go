@@ -108,6 +108,7 @@ func (t *Tableaux) WriteCSV(out io.Writer) error {
 		header = slices.Insert(header, 2, "hidden")
 	}
 	w.Header(append(header, t.Constraints...)...)
+	counts := make([]float64, len(t.Constraints))
 	for _, in := range t.Inputs {
 		for _, out := range in.Outputs {
 			for _, s := range out.Structures {
@@ -118,8 +119,10 @@ func (t *Tableaux) WriteCSV(out io.Writer) error {
 					w.Text(cmp.Or(s.Name, emptyName))
 				}
 				w.Number(out.Frequency)
-				for c := range t.Constraints {
-					w.Number(s.Count(c))
+				clear(counts)
+				addViolations(counts, 1, s.Violations)
+				for _, count := range counts {
+					w.Number(count)
 				}
 				w.EndRow()
 			}

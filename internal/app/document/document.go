@@ -52,6 +52,11 @@ func (d *Document) AddToPage(title string, blocks ...Block) *Section {
 
 // Shown are the sections that have anything in them.
 func (d Document) Shown() []*Section {
+	for _, s := range d.Sections {
+		if s.Late != nil {
+			s.Blocks, s.Late = append(s.Blocks, s.Late()), nil
+		}
+	}
 	return list.Where(d.Sections, func(s *Section) bool { return len(s.Blocks) > 0 })
 }
 

@@ -13,6 +13,8 @@ type Section struct {
 	Blocks []Block
 	// PageOnly leaves the section out of a terminal, as every figure is.
 	PageOnly bool
+	// Late, unless nil, makes a last block that is costly, and so only for a page.
+	Late func() Block
 }
 
 // Add appends those of some blocks that have anything to show.

@@ -104,10 +104,10 @@ func (r result) describe(d *document.Document) {
 	r.tellTemperature(out)
 	rs.addComparisons(d)
 	if len(r.Constraints) > screenful {
-		d.AddToPage("All weights", rs.inPage(Weights))
+		d.AddToPage("All weights").Late = func() document.Block { return rs.inPage(Weights) }
 	}
 	if outputs > screenful {
-		d.AddToPage("All predictions", rs.inPage(Predictions))
+		d.AddToPage("All predictions").Late = func() document.Block { return rs.inPage(Predictions) }
 	}
 }
 
