@@ -27,7 +27,9 @@ var (
 // output of the MaxEnt Grammar Tool, and calls it name in messages. If a column named file
 // tells fits apart, the weights are those of the fit named, or for "" of the only one, or else of the usual one.
 // The statuses are nil unless the table has a column of them.
-func (o ReadOptions) ReadWeights(t *Tableaux, name string, in io.Reader, fit, usual string) ([]float64, []Status, error) {
+func (o ReadOptions) ReadWeights(
+	t *Tableaux, name string, in io.Reader, fit, usual string,
+) ([]float64, []Status, error) {
 	table, err := o.readConstraintTable(name, in, weightNames)
 	if err != nil {
 		return nil, nil, err
