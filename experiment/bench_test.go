@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"fmt"
 	"testing"
 )
 
@@ -54,6 +55,21 @@ func BenchmarkManyTargets(b *testing.B) {
 	for _, learner := range everyLearner {
 		b.Run(learner, func(b *testing.B) {
 			perUpdate(b, planOf(b, "colag", "random:100", 1, func(c *Condition) { c.Updates = 5000 }, learner))
+		})
+	}
+}
+
+// Learners that hear the same data share their passes over its circuits.
+func BenchmarkSideBySide(b *testing.B) {
+	sweep := func(name string) (specs []string) {
+		for i := range 13 {
+			specs = append(specs, fmt.Sprintf("%s:rate=%g", name, float64(int(1)<<i)/4096))
+		}
+		return specs
+	}
+	for _, specs := range [][]string{{"edl", "maxent"}, sweep("edl"), sweep("edl:noise=0.05"), sweep("maxent")} {
+		b.Run(fmt.Sprint(specs[0], "+", len(specs)-1), func(b *testing.B) {
+			perUpdate(b, planOf(b, "colag", "random:100", 1, func(c *Condition) { c.Updates = 5000 }, specs...))
 		})
 	}
 }

@@ -57,6 +57,29 @@ func TestARunDoesNotDependOnWhatElseIsRun(t *testing.T) {
 	}
 }
 
+func TestLearnersSettleAndAreMeasuredAsIfAlone(t *testing.T) {
+	specs := []string{"edl:rate=0.5", "tla", "maxent:rate=8", "edl:rate=0.1", "vl:rate=0.3", "edl:rate=0.01", "trigger"}
+	for _, settle := range []float64{0, .02} {
+		change := func(c *Condition) { c.Updates, c.Every, c.Settle, c.Criterion = 400, 10, settle, Worst }
+		together := run(t, planOf(t, "gw3", "g011", 3, change, specs...))
+		for l, spec := range specs {
+			alone := run(t, planOf(t, "gw3", "g011", 3, change, spec))
+			for i, want := range alone.Runs {
+				got := together.Runs[i*len(specs)+l]
+				got.Learner, got.Raw = 0, got.Raw[:len(want.Raw)]
+				if fmt.Sprint(got) != fmt.Sprint(want) {
+					t.Errorf("%s ends at %+v, and alone at %+v", spec, got, want)
+				}
+			}
+			for i := range alone.Curves[0].Updates {
+				if got, want := together.Curves[l].At(i), alone.Curves[0].At(i); fmt.Sprint(got) != fmt.Sprint(want) {
+					t.Fatalf("%s passes %+v, and alone %+v", spec, got, want)
+				}
+			}
+		}
+	}
+}
+
 func TestAllLearnersHearTheSameData(t *testing.T) {
 	p := planOf(t, "gw3", "g011", 1, hardInput, "npl", "edl", "guess")
 	want, _ := hear(p, 1, 200)

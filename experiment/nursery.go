@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/setting"
@@ -55,12 +56,12 @@ func (n *nursery) prepare(e *Evolution, h History) (err error) {
 func (n *nursery) raise(ctx context.Context, g, last *Generation, child int, sums []float64) error {
 	// A child stands where a run has its target.
 	key := runKey{n.lineage.Seed, system.Grammar(uint64(g.Number)<<32 | uint64(child)), g.Run}
-	parents, learner := n.parentsIn(last, key.stream(forParents)), n.learners[g.Learner]
+	parents, learner := n.parentsIn(last, key.stream(forParents)), n.children[g.Learner]
 	for i := range n.voices {
 		n.voices[i].address(parents, key)
 	}
-	n.speaker.key = key
-	if err := n.begin(ctx, learner); err != nil {
+	n.speaker.source.rewind(key)
+	if err := learner.start(ctx, key); err != nil {
 		return err
 	}
 	for heard := 0; heard < n.lineage.Updates; heard += blockSize {
@@ -86,8 +87,8 @@ func (n *nursery) raise(ctx context.Context, g, last *Generation, child int, sum
 		}
 		sums[i] += p
 	}
-	n.stream = key.stream(forTies)
-	return n.mature(&g.adults[child], belief)
+	learner.stream = key.stream(forTies)
+	return n.mature(&g.adults[child], belief, learner.random)
 }
 
 var errSilent = errors.New("a child has nothing to hear, since its speakers' grammars have no data that can be " +
@@ -119,9 +120,9 @@ func (n *nursery) parentsIn(last *Generation, random stream) []adult {
 const maxHypotheses = 1 << 26
 
 // mature keeps what an adult will need of its belief in order to speak.
-func (n *nursery) mature(a *adult, belief system.Belief) error {
+func (n *nursery) mature(a *adult, belief system.Belief, random *rand.Rand) error {
 	sys := n.plan.System
-	*a = adult{n.drawer.likeliest(belief, n.random), a.p[:0], a.cumulative[:0]}
+	*a = adult{n.drawer.likeliest(belief, random), a.p[:0], a.cumulative[:0]}
 	if !sys.IsLegal(a.grammar) {
 		return fmt.Errorf("it ended with %s, which is not a legal grammar", fullLabel(sys, a.grammar))
 	}

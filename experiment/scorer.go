@@ -9,7 +9,6 @@ import (
 
 	"github.com/paramlearn/paramlearn/corpus"
 	"github.com/paramlearn/paramlearn/internal/kernel"
-	"github.com/paramlearn/paramlearn/learn"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -37,15 +36,14 @@ func (w *scorer) estimate(ctx context.Context, f *Fit, p corpus.Participant) (e 
 	var mean logMean
 	draws := true
 	for ; e.Runs < w.Runs && draws; e.Runs++ {
-		start := runKey{w.Links[f.Link].Seed, system.Grammar(name.Sum64()), e.Runs + 1}.stream(forLearner)
-		w.stream = start
-		log, err := w.follow(ctx, f, p, predictions)
+		key := runKey{w.Links[f.Link].Seed, system.Grammar(name.Sum64()), e.Runs + 1}
+		log, err := w.follow(ctx, f, key, p, predictions)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return e, nil, fmt.Errorf("in run %d for participant %s%s: %w",
 				e.Runs+1, p.Name, w.Scoring.plan.describeSwept(f.Link), err)
 		}
 		mean.add(log)
-		draws = w.stream != start
+		draws = w.children[f.Learner].stream != key.stream(forLearner)
 	}
 	for i := range predictions {
 		predictions[i].Predicted /= float64(e.Runs)
@@ -59,10 +57,10 @@ func (w *scorer) estimate(ctx context.Context, f *Fit, p corpus.Participant) (e 
 
 // follow returns the log likelihood of a participant's responses in one run, and adds that run to the predictions.
 func (w *scorer) follow(
-	ctx context.Context, f *Fit, p corpus.Participant, predictions []Prediction,
+	ctx context.Context, f *Fit, key runKey, p corpus.Participant, predictions []Prediction,
 ) (log float64, err error) {
-	learner, lapse := w.learners[f.Learner], w.Links[f.Link].Lapse
-	if err := learn.Start(ctx, learner, w.random); err != nil {
+	learner, lapse := w.children[f.Learner], w.Links[f.Link].Lapse
+	if err := learner.start(ctx, key); err != nil {
 		return 0, err
 	}
 	var belief system.Belief

@@ -33,14 +33,15 @@ func (p *Plan) Steps(ctx context.Context, learner, n int) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, steps := w.learners[learner], make([]Step, n)
-	err = w.begin(ctx, l)
+	c, steps := w.children[learner], make([]Step, n)
+	w.speaker.source.rewind(w.speaker.key)
+	err = c.start(ctx, w.speaker.key)
 	for i := 0; i < n && cmp.Or(err, ctx.Err()) == nil; i++ {
-		steps[i], err = w.step(l)
+		steps[i], err = w.step(c.Learner)
 		steps[i].Update = i + 1
 	}
 	if err != nil {
-		return nil, w.blame(&Result{Learner: learner, Run: 1}, err)
+		return nil, p.blame(&Result{Learner: learner, Run: 1}, err)
 	}
 	return steps, ctx.Err()
 }

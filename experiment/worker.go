@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
@@ -21,35 +20,55 @@ const blockSize = 1024
 // progressSteps is how finely progress within a run is counted.
 const progressSteps = 64
 
-// A worker does runs, one after another, and reuses its memory between them.
+// A worker does runs, one after another, and reuses its memory between them. All of a run's learners hear its data
+// together.
 type worker struct {
 	plan     *Plan
 	curves   bool
-	learners []learn.Learner
+	children []*child // by learner
+	group    *learn.Group
+	gauge    gauge
 	chooser  *system.Chooser
 	progress *atomic.Int64 // in progressSteps of a run
 
 	prepared Span // the last, for its target
 	target   *target
 	speaker  speaker
-	stream   stream
-	random   *rand.Rand // over stream
 	block    [blockSize]system.Datum
-	slots    []system.Slot
+}
+
+// A child is a learner, with the state of its run.
+type child struct {
+	learn.Learner
+	stream stream
+	random *rand.Rand // over stream
+
+	result   *Result
+	curve    *Curve                    // nil if none is wanted
+	belief   system.Belief             // as of its last checkpoint
 	favoured [system.MaxParameters]int // the value at which each parameter is set
 }
 
 func newWorker(p *Plan, curves bool, progress *atomic.Int64) (*worker, error) {
 	w := &worker{plan: p, curves: curves, progress: progress, chooser: p.System.NewChooser()}
-	w.random, w.slots = rand.New(&w.stream), p.System.Key().Slots()
+	w.gauge = gauge{plan: p, speaker: &w.speaker, priors: make([]float64, system.MaxSeats*p.System.Key().Width())}
+	var learners []learn.Learner
 	for _, l := range p.Learners {
 		learner, err := learn.New(l.Algorithm, p.System)
 		if err != nil {
 			return nil, fmt.Errorf("learner %q: %w", l.Label, err)
 		}
-		w.learners = append(w.learners, learner)
+		c := &child{Learner: learner}
+		c.random = rand.New(&c.stream)
+		w.children, learners = append(w.children, c), append(learners, learner)
 	}
+	w.group = learn.NewGroup(learners)
 	return w, nil
+}
+
+func (c *child) start(ctx context.Context, key runKey) error {
+	c.stream = key.stream(forLearner)
+	return learn.Start(ctx, c.Learner, c.random)
 }
 
 func (w *worker) prepare(span Span) (err error) {
@@ -60,209 +79,110 @@ func (w *worker) prepare(span Span) (err error) {
 	return err
 }
 
-// begin starts a learner on the run that the speaker is prepared for.
-func (w *worker) begin(ctx context.Context, learner learn.Learner) error {
-	w.speaker.source.rewind(w.speaker.key)
-	w.stream = w.speaker.key.stream(forLearner)
-	return learn.Start(ctx, learner, w.random)
-}
-
 func (w *worker) do(ctx context.Context, span Span) (*Batch, error) {
 	if err := w.prepare(span); err != nil {
 		return nil, err
 	}
-	batch, curves := w.plan.newBatch(span), make([]*Curve, len(w.learners))
-	if w.curves {
-		for l := range curves {
-			curves[l] = newCurve(span, l, w.target.checkpoints)
-		}
-		batch.Curves = curves
+	batch := w.plan.newBatch(span)
+	for l := 0; l < len(w.children) && w.curves; l++ {
+		w.children[l].curve = newCurve(span, l, w.target.checkpoints)
+		batch.Curves = append(batch.Curves, w.children[l].curve)
 	}
-	for i := range batch.Results {
-		r := &batch.Results[i]
-		if r.Learner == 0 {
-			if err := w.speaker.prepare(w.target, r.Run); err != nil {
-				return nil, err
-			}
-		}
-		if err := w.run(ctx, r, curves[r.Learner]); err != nil {
+	for results := range slices.Chunk(batch.Results, len(w.children)) {
+		if err := w.begin(ctx, results); err != nil {
 			return nil, err
 		}
-	}
-	return batch, nil
-}
-
-// run fills in r, and adds the run to curve unless that is nil.
-func (w *worker) run(ctx context.Context, r *Result, curve *Curve) error {
-	t, learner := w.target, w.learners[r.Learner]
-	if err := w.begin(ctx, learner); err != nil {
-		return w.blame(r, err)
-	}
-	r.ConvergedAt, r.IdentifiedAt = Never, Never
-	for i := range r.SetAt {
-		r.SetAt[i] = Never
-	}
-	var belief system.Belief
-	settled, last, reported := false, t.checkpoints[len(t.checkpoints)-1], 0
-	for i, checkpoint := range t.checkpoints {
-		if !settled {
-			for r.Updates < checkpoint {
-				block := w.block[:min(blockSize, checkpoint-r.Updates)]
-				w.speaker.source.say(block)
-				if err := learner.Learn(block); err != nil {
-					return w.blame(r, err)
-				}
-				r.Updates += len(block)
-				if r.Updates%blockSize >= len(block) {
-					continue // not yet another block's worth
-				}
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if step := progressSteps * r.Updates / last; step > reported && last > progressSteps*blockSize {
-					w.progress.Add(int64(step - reported))
-					reported = step
-				}
-			}
-			belief = learner.Belief()
-			if err := w.measure(belief, r); err != nil {
-				return w.blame(r, err)
-			}
-			settled = t.Settle > 0 && checkpoint > t.lastChange && isSettled(belief, r.Prior, t.Settle)
+		if err := w.run(ctx); err != nil {
+			return nil, err
 		}
-		if curve != nil {
-			curve.record(i, r)
+		for _, c := range w.children {
+			if err := w.conclude(c); err != nil {
+				return nil, w.plan.blame(c.result, err)
+			}
 		}
 	}
-	w.progress.Add(int64(progressSteps - reported))
-	if err := w.conclude(belief, r); err != nil {
-		return w.blame(r, err)
-	}
-	return ctx.Err()
+	return batch, ctx.Err()
 }
 
-func (w *worker) blame(r *Result, err error) error {
-	if errors.Is(err, context.Canceled) {
+// begin readies the speaker and the children for a run, which will fill in the results.
+func (w *worker) begin(ctx context.Context, results []Result) error {
+	if err := w.speaker.prepare(w.target, results[0].Run); err != nil {
 		return err
 	}
-	if _, inScript := errors.AsType[script.Failure](err); inScript {
-		err = fmt.Errorf("%w\n  in %s", err, w.plan.describeRun(r))
-	}
-	return fmt.Errorf("learner %q: %w", w.plan.Learners[r.Learner].Label, err)
-}
-
-// describeRun says enough to do a run again.
-func (p *Plan) describeRun(r *Result) string {
-	text := fmt.Sprint("run ", r.Run)
-	if len(p.Targets) > 0 {
-		text += " on the target " + p.System.Named(p.Targets[r.Target])
-	}
-	return text + p.describeSwept(r.Condition)
-}
-
-// describeSwept is the end of a phrase about a run: ", with noise 0.1".
-func (p *Plan) describeSwept(condition int) (text string) {
-	for _, column := range p.Swept {
-		if value := p.Conditions[condition].Tags[column]; value != "" {
-			text += ", with " + column + " " + value
+	w.speaker.source.rewind(w.speaker.key)
+	w.group.Wake()
+	for l, c := range w.children {
+		r := &results[l]
+		r.ConvergedAt, r.IdentifiedAt = Never, Never
+		for i := range r.SetAt {
+			r.SetAt[i] = Never
+		}
+		c.result = r
+		if err := c.start(ctx, w.speaker.key); err != nil {
+			return w.plan.blame(r, err)
 		}
 	}
-	return text
+	return nil
 }
 
-// measure brings r up to date with the belief.
-func (w *worker) measure(belief system.Belief, r *Result) (err error) {
-	expect := func(score *system.Score) float64 {
-		if score == nil {
-			return math.NaN()
+func (w *worker) run(ctx context.Context) error {
+	t, heard, reported := w.target, 0, 0
+	last, steps := t.checkpoints[len(t.checkpoints)-1], progressSteps*len(w.children)
+	for i, checkpoint := range t.checkpoints {
+		for heard < checkpoint && w.group.Awake() {
+			block := w.block[:min(blockSize, checkpoint-heard)]
+			w.speaker.source.say(block)
+			if l, err := w.group.Learn(block); err != nil {
+				return w.plan.blame(w.children[l].result, err)
+			}
+			heard += len(block)
+			if heard%blockSize >= len(block) {
+				continue // not yet another block's worth
+			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if step := steps * heard / last; step > reported && last > progressSteps*blockSize {
+				w.progress.Add(int64(step - reported))
+				reported = step
+			}
 		}
-		mean := belief.Expect(score)
-		if !isProbability(mean) {
-			err = fmt.Errorf("at update %d its belief's Expect gave %g, which is not from 0 to 1", r.Updates, mean)
-		}
-		return mean
-	}
-	s, threshold := &w.speaker, w.target.Threshold
-	r.Measures = Measures{expect(s.accuracy), expect(s.identity), expect(s.byWeight), expect(s.onWithheld)}
-	if s.byWeight == nil {
-		r.Weighted = r.Accuracy
-	}
-	accuracy := r.Accuracy
-	if s.byTokens {
-		accuracy = r.Weighted
-	}
-	converged := reaches(accuracy, threshold) && (w.target.Criterion == Mean || w.reachesEverywhere(belief))
-	r.ConvergedAt = since(r.ConvergedAt, r.Updates, converged)
-	r.IdentifiedAt = since(r.IdentifiedAt, r.Updates, reaches(r.PLanguage, threshold))
-	for i := range r.Prior {
-		r.Prior[i] = math.NaN() // so that one left unfilled is noticed
-	}
-	belief.Prior(r.Prior)
-	for i, p := range r.Prior {
-		if !isProbability(p) {
-			return fmt.Errorf(
-				"at update %d its belief's Prior gave %g for %s; it must fill in a probability for every parameter",
-				r.Updates, p, w.plan.System.Parameters()[w.slots[i].Parameter])
+		if err := w.reach(i); err != nil {
+			return err
 		}
 	}
-	w.noteSettings(r)
-	if scripted, ok := w.learners[r.Learner].(learn.Scripted); ok {
-		copy(r.Raw, scripted.Raw())
-	}
-	if w.plan.Trace {
-		r.Trace = append(r.Trace, Snapshot{r.Updates, r.Measures, slices.Clone(r.Prior), slices.Clone(r.Raw)})
-	}
-	return err
+	w.progress.Add(int64(steps - reported))
+	return w.gauge.flush()
 }
 
-// reachesEverywhere is what convergence needs beyond the mean, under the criterion [Worst].
-func (w *worker) reachesEverywhere(belief system.Belief) bool {
-	return w.speaker.accuracy.Everywhere(belief, func(p float64) bool { return reaches(p, w.target.Threshold) })
-}
-
-// noteSettings brings SetAt up to date with Prior.
-func (w *worker) noteSettings(r *Result) {
-	key, prior, threshold := w.plan.System.Key(), r.Prior, w.target.Threshold
-	for i := range key {
-		value, best, second, slots := 1, prior[0], 1-prior[0], 1
-		if values := len(key[i].Words); values > 2 {
-			value, best, second = twoLargest(prior[:values])
-			slots = values
-		} else if best < second {
-			value, best, second = 0, second, best
-		}
-		prior = prior[slots:]
-		if value != w.favoured[i] {
-			w.favoured[i], r.SetAt[i] = value, Never
-		}
-		r.SetAt[i] = since(r.SetAt[i], r.Updates, best-second > system.Tie/2 && reaches(best, threshold))
-	}
-}
-
-func twoLargest(p []float64) (place int, best, second float64) {
-	for i, x := range p {
-		if x > best {
-			place, best, second = i, x, best
-		} else {
-			second = max(second, x)
+// reach measures the children at a checkpoint, and stops those that have settled.
+func (w *worker) reach(checkpoint int) error {
+	for l, c := range w.children {
+		if !w.group.Resting(l) {
+			if err := w.gauge.read(c, checkpoint); err != nil {
+				return err
+			}
+		} else if c.curve != nil {
+			c.curve.record(checkpoint, c.result)
 		}
 	}
-	return place, best, second
-}
-
-// since keeps the update from which something has held without a break.
-func since(from, now int, holds bool) int {
-	switch {
-	case !holds:
-		return Never
-	case from == Never:
-		return now
-	default:
-		return from
+	t := w.target
+	if t.Settle == 0 || t.checkpoints[checkpoint] <= t.lastChange {
+		return nil
 	}
+	if err := w.gauge.flush(); err != nil {
+		return err
+	}
+	for l, c := range w.children {
+		if !w.group.Resting(l) && isSettled(c.belief, c.result.Prior, t.Settle) {
+			w.group.Rest(l)
+		}
+	}
+	return nil
 }
 
-func (w *worker) conclude(belief system.Belief, r *Result) error {
+func (w *worker) conclude(c *child) error {
+	belief, r := c.belief, c.result
 	if err := checkMixture(w.plan.System, belief); err != nil {
 		return err
 	}
@@ -284,8 +204,37 @@ func (w *worker) conclude(belief system.Belief, r *Result) error {
 	default:
 		r.Outcome = w.plan.System.Relate(r.Learned, t.grammar)
 	}
-	if ignoring, ok := w.learners[r.Learner].(learn.Ignoring); ok {
+	if ignoring, ok := c.Learner.(learn.Ignoring); ok {
 		r.Impossible = ignoring.Impossible()
 	}
 	return nil
+}
+
+func (p *Plan) blame(r *Result, err error) error {
+	if errors.Is(err, context.Canceled) {
+		return err
+	}
+	if _, inScript := errors.AsType[script.Failure](err); inScript {
+		err = fmt.Errorf("%w\n  in %s", err, p.describeRun(r))
+	}
+	return fmt.Errorf("learner %q: %w", p.Learners[r.Learner].Label, err)
+}
+
+// describeRun says enough to do a run again.
+func (p *Plan) describeRun(r *Result) string {
+	text := fmt.Sprint("run ", r.Run)
+	if len(p.Targets) > 0 {
+		text += " on the target " + p.System.Named(p.Targets[r.Target])
+	}
+	return text + p.describeSwept(r.Condition)
+}
+
+// describeSwept is the end of a phrase about a run: ", with noise 0.1".
+func (p *Plan) describeSwept(condition int) (text string) {
+	for _, column := range p.Swept {
+		if value := p.Conditions[condition].Tags[column]; value != "" {
+			text += ", with " + column + " " + value
+		}
+	}
+	return text
 }

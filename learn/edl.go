@@ -51,23 +51,27 @@ type edlLearner struct {
 }
 
 func (l *edlLearner) Learn(data []system.Datum) error {
-	p, rate := l.belief.P, l.rate
 	for _, d := range data {
 		if err := l.weigh(&l.sampler, d); err != nil {
 			return err
 		}
-		if l.twoValued { // each number is clamped on its own, which is quicker
-			for _, c := range l.credit {
-				p[c.Parameter] = system.Clamp(p[c.Parameter] + float64(rate*c.Amount))
-			}
-			continue
-		}
-		for _, c := range l.credit {
-			p[c.Parameter] += float64(rate * c.Amount)
-		}
-		l.system.Key().Clamp(p)
+		l.update()
 	}
 	return nil
+}
+
+func (l *edlLearner) update() {
+	p, rate := l.belief.P, l.rate
+	if l.twoValued { // each number is clamped on its own, which is quicker
+		for _, c := range l.credit {
+			p[c.Parameter] = system.Clamp(p[c.Parameter] + float64(rate*c.Amount))
+		}
+		return
+	}
+	for _, c := range l.credit {
+		p[c.Parameter] += float64(rate * c.Amount)
+	}
+	l.system.Key().Clamp(p)
 }
 
 func (l *edlLearner) Credit() ([]system.Credit, bool) { return l.credit, true }

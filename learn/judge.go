@@ -11,6 +11,8 @@ func samplesSetting(samples *int) Setting {
 
 // A judge assigns credit and blame, exactly or by an estimate.
 type judge struct {
+	mode       system.Mode
+	noise      float64
 	likelihood *system.Likelihood // nil if there is an estimator
 	estimator  *estimator
 	credit     []system.Credit // for the last datum
@@ -20,6 +22,7 @@ func newJudge(sys *system.System, mode system.Mode, noise float64, samples int) 
 	if samples > 0 {
 		return judge{estimator: &estimator{fitter: sys.NewFitter(mode, noise), rolls: make([]uint64, samples)}}, nil
 	}
+	j.mode, j.noise = mode, noise
 	j.likelihood, err = sys.Likelihood(mode, noise)
 	return j, err
 }
@@ -31,10 +34,15 @@ func (j *judge) weigh(s *sampler, d system.Datum) (err error) {
 	} else {
 		j.credit, err = s.belief.Credit(j.likelihood, d)
 	}
+	j.count(s, d)
+	return err
+}
+
+// count notes a datum that has no credit because it is impossible.
+func (j *judge) count(s *sampler, d system.Datum) {
 	if len(j.credit) == 0 && j.isImpossible(d) {
 		s.impossible++
 	}
-	return err
 }
 
 func (j *judge) isImpossible(d system.Datum) bool {

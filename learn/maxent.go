@@ -88,12 +88,12 @@ func (l *maxentLearner) Learn(data []system.Datum) error {
 		if err := l.weigh(&l.sampler, d); err != nil {
 			return err
 		}
-		l.ascend()
+		l.update()
 	}
 	return nil
 }
 
-func (l *maxentLearner) ascend() {
+func (l *maxentLearner) update() {
 	for _, c := range l.credit {
 		i, step := c.Parameter, float64(l.Rate*c.Amount)
 		w0, w1 := clip(l.w0[i]-step), clip(l.w1[i]+step)

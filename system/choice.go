@@ -24,10 +24,17 @@ type Chooser struct {
 	// Runs mostly end alike, so it keeps the grammars whose language is not that of the last one chosen.
 	last   Grammar
 	rivals *diagram.Circuit
+
+	odds      diagram.Chances
+	workspace diagram.Workspace // over odds
 }
 
 // NewChooser returns a Chooser for beliefs about the system.
-func (s *System) NewChooser() *Chooser { return &Chooser{system: s} }
+func (s *System) NewChooser() *Chooser {
+	c := &Chooser{system: s}
+	c.workspace.Use(&c.odds)
+	return c
+}
 
 // Choose returns a belief's choice. A belief of a type from another package is
 // taken at its word that there is no tie, and its Probability is NaN.
@@ -65,10 +72,11 @@ func (c *Chooser) ofMixture(m Mixture) Choice {
 }
 
 func (c *Chooser) ofProduct(b *Product) (Choice, error) {
-	legal, odds := c.system.choosing, c.system.odds(b.P)
+	legal := c.system.choosing
+	c.odds = c.system.odds(b.P)
 	best := b.likeliest(legal)
 	choice := Choice{Grammar: Grammar(best.Assignment), Tied: best.Tied}
-	choice.Probability = legal.Share(&odds, &b.checking, len(b.P), best.Assignment)
+	choice.Probability = legal.Share(&c.workspace, len(b.P), best.Assignment)
 	if !choice.Tied {
 		return choice, nil
 	}

@@ -109,6 +109,9 @@ func (l *Likelihood) Impossible(d Datum) bool {
 	return err == nil && contrast.IsZero()
 }
 
+// maxSumSteps is over a second of work, after which it is better to refuse, and to suggest sampling.
+const maxSumSteps = 10 << 20
+
 // sumOverOutputs returns, for each input, the sum of a weight over each legal grammar's outputs.
 // Each may take so many steps.
 func (s *System) sumOverOutputs(weight func(Datum) float64, steps int) ([]diagram.Diagram, error) {

@@ -15,12 +15,10 @@ func (l *Likelihood) Mean(belief Belief, d Datum) (mean float64, err error) {
 		}
 		return mean, nil
 	case *Product:
-		contrast, err := l.contrast(d)
-		if err != nil {
+		if err := b.checking.Weigh(l, d); err != nil {
 			return 0, err
 		}
-		contrast.Shifts(b.links(), &b.checking)
-		return float64((1-l.noise)*contrast.Ratio(&b.chances, &b.checking)) + l.floors[l.system.inputOf[d]], nil
+		return b.checking.signal(0, l) + l.floors[l.system.inputOf[d]], nil
 	}
 	return 0, fmt.Errorf("a %T cannot give a datum's probability; use a Product, a Mixture or a Held", belief)
 }

@@ -61,12 +61,12 @@ type Product struct {
 	// [Key.Clamp]. The slots of a parameter with more than two values add up to 1.
 	P []float64
 
-	system    *System
-	chances   diagram.Chances // what circuits read, and the memory behind P if all parameters have two values
-	slots     diagram.Chances // otherwise, the memory behind P
-	credit    []Credit
-	workspace diagram.Workspace
-	checking  diagram.Workspace // for Prior, which leaves a Credit as it is
+	system   *System
+	chances  diagram.Chances // what circuits read, and the memory behind P if all parameters have two values
+	slots    diagram.Chances // otherwise, the memory behind P
+	credit   []Credit
+	alone    Panel // of this belief
+	checking Panel // the same, for what must leave a Credit as it is
 }
 
 // NewProduct returns the belief that holds all legal grammars equally likely.
@@ -77,6 +77,8 @@ func (s *System) NewProduct() *Product {
 		b.P = b.slots[:s.width]
 	}
 	copy(b.P, s.key.Uniform())
+	b.alone.Seat(b)
+	b.checking.Seat(b)
 	return b
 }
 
@@ -110,56 +112,34 @@ func addShifts(probabilities []float64, shifts []diagram.Shift) {
 // Credit returns the credit or blame of all the slots, in order, of each parameter that a datum bears on.
 // The others have none. The slice lasts until the next call of Credit.
 func (b *Product) Credit(l *Likelihood, d Datum) ([]Credit, error) {
-	contrast := l.contrasts[l.system.classOf[d]].Load()
-	if contrast == nil {
-		var err error
-		if contrast, err = l.compile(d); err != nil {
-			return nil, err
-		}
+	if err := b.alone.Weigh(l, d); err != nil {
+		return nil, err
 	}
-	credit := contrast.Shifts(b.links(), &b.workspace)
-	if b.system.chained != 0 {
-		b.credit = b.system.unlink(b.credit[:0], credit, &b.chances)
-		credit = b.credit
+	return b.alone.Credit(0, l), nil
+}
+
+// CopyTo makes another belief about the system equal to this one.
+func (b *Product) CopyTo(other *Product) {
+	b.check()
+	copy(other.P, b.P)
+}
+
+func (b *Product) check() {
+	if len(b.P) != b.system.width || &b.P[0] != &b.chances[0] && &b.P[0] != &b.slots[0] {
+		panic("system: a Product was copied, or its P replaced; change the elements of P in place")
 	}
-	if l.noise > 0 {
-		// Noise is as likely under every grammar, so it only dilutes the credit.
-		signal := float64((1 - l.noise) * contrast.Ratio(&b.chances, &b.workspace))
-		genuine := signal / (signal + l.floors[b.system.inputOf[d]])
-		for i := range credit {
-			credit[i].Amount *= genuine
-		}
-	}
-	return credit, nil
 }
 
 // Prior implements [Belief]. It is P itself when every grammar is legal.
 func (b *Product) Prior(prior []float64) {
-	if len(b.P) != b.system.width || &b.P[0] != &b.chances[0] && &b.P[0] != &b.slots[0] {
-		panic("system: a Product was copied, or its P replaced; change the elements of P in place")
-	}
-	copy(prior, b.P)
-	shifts := b.system.legality.Prior.Shifts(b.links(), &b.checking)
-	if b.system.chained != 0 {
-		shifts = b.system.unlink(nil, shifts, &b.chances)
-	}
-	addShifts(prior, shifts)
+	b.check()
+	b.checking.Priors(prior)
 }
 
 // Expect implements [Belief].
 func (b *Product) Expect(score *Score) float64 {
-	score.circuit.Evaluate(b.links(), &b.workspace)
-	return b.evaluated(score)
-}
-
-// evaluated is the mean of a score whose circuit has just been evaluated.
-func (b *Product) evaluated(score *Score) float64 {
-	mean := 0.0
-	for i, weight := range score.weights {
-		root := 2 * (score.skipped + i)
-		mean += float64(weight * score.circuit.Ratio(&b.workspace, root, root+1))
-	}
-	return snap(mean)
+	b.checking.evaluate(&score.circuit)
+	return b.checking.mean(0, score)
 }
 
 // Best implements [Belief].
@@ -212,6 +192,6 @@ func (b *Product) DrawWith(d Datum, random *rand.Rand) Grammar {
 
 // redraw makes a draw from the plain product into one from a set.
 func (b *Product) redraw(set *diagram.Circuit, g Grammar, random *rand.Rand) Grammar {
-	set.Evaluate(&b.chances, &b.workspace)
-	return Grammar(set.Draw(&b.chances, &b.workspace, uint64(g), random.Float64))
+	set.Evaluate(&b.checking.workspace)
+	return Grammar(set.Draw(&b.checking.workspace, uint64(g), random.Float64))
 }

@@ -102,8 +102,8 @@ func (s *Score) Everywhere(belief Belief, passes func(p float64) bool) bool {
 	one := Score{weights: []float64{1}, circuit: s.circuit}
 	expect := belief.Expect
 	if product, ok := belief.(*Product); ok { // one pass serves for all the terms
-		s.circuit.Evaluate(product.links(), &product.workspace)
-		expect = product.evaluated
+		product.checking.evaluate(&s.circuit)
+		expect = func(term *Score) float64 { return product.checking.mean(0, term) }
 	}
 	for i, weight := range s.weights {
 		one.terms, one.skipped = s.terms[i:i+1], i

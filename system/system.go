@@ -124,12 +124,13 @@ func newSystem(c compiled) (*System, error) {
 	}
 	s.tables = truth.NewHandle(&truth.Tables{
 		Legality: legal, ClassOf: s.classOf, Classes: len(s.classes), Table: sync.OnceValue(s.tabulate),
+		Contrasts: s.contrastsIn,
 	})
 	sums := func(weight func(Datum) float64, steps int) func() ([]diagram.Diagram, error) {
 		return sync.OnceValues(func() ([]diagram.Diagram, error) { return s.sumOverOutputs(weight, steps) })
 	}
 	one := func(Datum) float64 { return 1 }
-	s.sizes, s.totals = sums(one, diagram.MaxSteps), sums(s.Frequency, diagram.MaxSteps)
+	s.sizes, s.totals = sums(one, maxSumSteps), sums(s.Frequency, maxSumSteps)
 	s.quickSizes, s.classIndex = sums(one, quickSteps), sync.OnceValue(s.indexClasses)
 	for mode := range s.contrasts {
 		s.contrasts[mode] = sync.OnceValue(func() lazyContrasts { return make(lazyContrasts, len(s.classes)) })

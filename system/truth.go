@@ -1,6 +1,7 @@
 package system
 
 import (
+	"github.com/paramlearn/paramlearn/internal/diagram"
 	"github.com/paramlearn/paramlearn/internal/legality"
 	"github.com/paramlearn/paramlearn/internal/truth"
 )
@@ -30,4 +31,9 @@ func (s *System) tabulate() *truth.Table {
 		t.RowStart[d] = set * int32(words)
 	}
 	return t
+}
+
+func (s *System) contrastsIn(mode uint8) func(int32) (*diagram.Contrast, error) {
+	l, _ := s.Likelihood(Mode(mode), 0)
+	return func(d int32) (*diagram.Contrast, error) { return l.contrast(Datum(d)) }
 }

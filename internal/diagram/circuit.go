@@ -3,6 +3,8 @@ package diagram
 import (
 	"math"
 	"math/bits"
+
+	"github.com/paramlearn/paramlearn/internal/kernel"
 )
 
 // Chances gives each variable its probability of being 1, independently of the
@@ -18,27 +20,11 @@ const (
 )
 
 // A Circuit computes the means of several functions in one pass over their nodes.
-//
-// It works in a row of cells: the standing cells, its other leaves, and then
-// one for each gate.
 type Circuit struct {
-	gates  []gate // children first
-	leaves []float64
-	roots  []uint32
-	scale  int // values are 2^scale times the means
+	laidOut kernel.Circuit
+	tested  uint64
+	scale   int // values are 2^scale times the means
 }
-
-// A gate is a node that tests a variable.
-type gate struct {
-	lo, hi   uint32 // cells
-	variable uint8
-	// sameAbove is 1 if the next gate tests the same variable, and else 0.
-	sameAbove float64
-}
-
-// standing cells are the same in all circuits. Half of all edges lead to 0 or 1,
-// and flows into a single cell would have to wait for each other.
-var standing = [...]float64{0, 1, 0, 1, 0, 1, 0, 1}
 
 // Circuit compiles functions, which become its roots in the same order.
 func (b *Builder) Circuit(fs ...Ref) Circuit {
@@ -47,9 +33,9 @@ func (b *Builder) Circuit(fs ...Ref) Circuit {
 }
 
 func newCircuit(d Diagram, roots []uint32, order []int) Circuit {
-	c := Circuit{roots: roots, gates: make([]gate, 0, len(d))}
-	if bits.OnesCount64(d.Support()) > narrow {
-		c.scale = wideScale
+	c, tested, scale := kernel.Circuit{Roots: roots, Gates: make([]kernel.Gate, 0, len(d))}, d.Support(), 0
+	if bits.OnesCount64(tested) > narrow {
+		scale = wideScale
 	}
 	// Level by level from the bottom, so that neighbouring gates do not wait on each other.
 	var starts [MaxVariables + 2]uint32
@@ -70,77 +56,54 @@ func newCircuit(d Diagram, roots []uint32, order []int) Circuit {
 	}
 	for _, i := range sorted {
 		n := d[i]
-		cells[i] = uint32(c.firstGate() + len(c.gates))
+		cells[i] = uint32(c.FirstGate() + len(c.Gates))
 		if !n.isLeaf() {
-			c.addGate(cells[n.Lo], cells[n.Hi], uint8(n.Variable))
-		} else if value := math.Ldexp(n.value(), c.scale); value == 0 || value == 1 {
+			c.Gates = append(c.Gates, kernel.Gate{Lo: cells[n.Lo], Hi: cells[n.Hi], Variable: n.Variable})
+		} else if value := math.Ldexp(n.value(), scale); value == 0 || value == 1 {
 			cells[i] = uint32(value)
 		} else {
-			c.leaves = append(c.leaves, value)
+			c.Leaves = append(c.Leaves, value)
 		}
 	}
 	for i, root := range roots {
 		roots[i] = cells[root]
 	}
-	return c
+	return Circuit{c, tested, scale}
 }
 
-func (c *Circuit) addGate(lo, hi uint32, variable uint8) {
-	spread := func(at uint32) uint32 {
-		if at < 2 {
-			return at + uint32(2*len(c.gates)%len(standing))
-		}
-		return at
-	}
-	if last := len(c.gates) - 1; last >= 0 && c.gates[last].variable == variable {
-		c.gates[last].sameAbove = 1
-	}
-	c.gates = append(c.gates, gate{lo: spread(lo), hi: spread(hi), variable: variable})
-}
-
-func (c *Circuit) firstGate() int { return len(standing) + len(c.leaves) }
-
-// A Workspace is the scratch memory of one goroutine's circuits.
-type Workspace struct {
-	values, flows []float64 // by cell
-	slopes        [MaxVariables + 1]float64
-	shifts        [MaxVariables]Shift
-}
+// Len is the number of gates.
+func (c *Circuit) Len() int { return len(c.laidOut.Gates) }
 
 // Evaluate computes the mean at every node. Until the workspace is used again,
 // [Circuit.Ratio] and [Circuit.Draw] read the result.
-func (c *Circuit) Evaluate(p *Chances, w *Workspace) {
-	if size := c.firstGate() + len(c.gates); size > len(w.values) {
-		w.values, w.flows = make([]float64, 2*size), make([]float64, 2*size)
-		copy(w.values, standing[:])
+func (c *Circuit) Evaluate(w *Workspace) {
+	if len(w.lanes) > 1 {
+		w.gather(c.tested)
 	}
-	if len(c.leaves) > 0 {
-		copy(w.values[len(standing):], c.leaves)
-	}
-	values, gates, chances := w.values, c.gates, p[:]
-	means, flows := values[c.firstGate():][:len(gates)], w.flows[c.firstGate():][:len(gates)]
-	for i, g := range gates {
-		// Not lo + p·(hi − lo), which loses the small term when p is near 1.
-		p1 := chances[g.variable%MaxVariables]
-		means[i], flows[i] = float64((1-p1)*values[g.lo])+float64(p1*values[g.hi]), 0
-	}
+	c.laidOut.Run(&w.sheet, w.side)
+}
+
+func (c *Circuit) mean(w *Workspace, lane, root int) float64 {
+	return w.sheet.Value(c.laidOut.Roots[root], lane)
 }
 
 // Ratio returns the mean of one root over that of another.
-func (c *Circuit) Ratio(w *Workspace, numerator, denominator int) float64 {
-	return w.values[c.roots[numerator]] / w.values[c.roots[denominator]]
+func (c *Circuit) Ratio(w *Workspace, lane, numerator, denominator int) float64 {
+	return c.mean(w, lane, numerator) / c.mean(w, lane, denominator)
 }
 
-// Draw returns an assignment with probability proportional to its chance times
+// Draw returns an assignment with probability proportional to its chance in the first lane, times
 // the first root's value there. Variables that play no part keep their values
 // from x. Uniform returns a number in [0, 1).
-func (c *Circuit) Draw(p *Chances, w *Workspace, x uint64, uniform func() float64) uint64 {
-	for at := int(c.roots[0]); at >= c.firstGate(); {
-		g := c.gates[at-c.firstGate()]
-		if uniform()*w.values[at] < p[g.variable]*w.values[g.hi] || w.values[g.lo] == 0 {
-			x, at = x|1<<g.variable, int(g.hi)
+func (c *Circuit) Draw(w *Workspace, x uint64, uniform func() float64) uint64 {
+	p, first := w.lanes[0], uint32(c.laidOut.FirstGate())
+	mean := func(cell uint32) float64 { return w.sheet.Value(cell, 0) }
+	for at := c.laidOut.Roots[0]; at >= first; {
+		g := c.laidOut.Gates[at-first]
+		if uniform()*mean(at) < p[g.Variable]*mean(g.Hi) || mean(g.Lo) == 0 {
+			x, at = x|1<<g.Variable, g.Hi
 		} else {
-			x, at = x&^(1<<g.variable), int(g.lo)
+			x, at = x&^(1<<g.Variable), g.Lo
 		}
 	}
 	return x

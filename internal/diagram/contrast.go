@@ -4,32 +4,21 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/paramlearn/paramlearn/internal/kernel"
 )
 
 // A Contrast compares two ways to weight the assignments, by functions f and
 // g. It gives, for every variable at once, how much likelier the variable is
 // to be 1 under the first than under the second.
 type Contrast struct {
-	circuit  Circuit   // the factors of f, then those of g
-	signs    []float64 // by root: 1 for f and −1 for g
-	touched  []touch
+	circuit  Circuit // the factors of f, then those of g
+	ofF      int     // how many of the roots are factors of f
 	constant float64 // the factor of f that has no variable
 }
 
-// A touch is a variable that f and g may disagree on.
-type touch struct {
-	variable uint8
-	slope    uint8 // where its slope is: in a place that stays 0, if no gate tests it
-	// A factor of f that only fixes the variable needs no gate: it is forced (1) to a value.
-	forced, value float64
-}
-
-// A Shift is how much likelier a variable is to be 1. It is an alias so that
-// package system can hand shifts out under a name of its own, uncopied.
-type Shift = struct {
-	Parameter int
-	Amount    float64
-}
+// A Shift is how much likelier a variable is to be 1.
+type Shift = kernel.Shift
 
 // Contrast compiles scale·f against the set g. It keeps only the factors that
 // they do not share, so the cost is in what tells them apart.
@@ -47,26 +36,26 @@ func (b *Builder) Contrast(scale float64, f, g Ref) *Contrast {
 		case n.Lo <= One && n.Hi <= One:
 			forced = forced.Meet(Cube{n.bit(), uint64(n.Hi) << n.Variable})
 		default:
-			roots, c.signs = append(roots, factor), append(c.signs, 1)
+			roots = append(roots, factor)
 		}
 	}
-	for _, factor := range b.byTopVariable(Without(b.Factors(g), b.Factors(f))) {
-		roots, c.signs = append(roots, factor), append(c.signs, -1)
-	}
+	c.ofF = len(roots)
+	roots = append(roots, b.byTopVariable(Without(b.Factors(g), b.Factors(f)))...)
 	d, places := b.export(roots...)
 	d, order := reordered(d, places, b.order)
 	c.circuit = newCircuit(d, places, order)
-	var tested uint64
-	for _, g := range c.circuit.gates {
-		tested |= 1 << g.variable
-	}
+	c.circuit.laidOut.Connect(c.ofF)
+	tested := c.circuit.tested
+	var touches []kernel.Touch
 	for v := range Variables(tested | forced.Mask) {
-		t := touch{uint8(v), MaxVariables, float64(forced.Mask >> v & 1), float64(forced.Values >> v & 1)}
+		t := kernel.Touch{Variable: uint32(v), Tested: kernel.NoVariable}
+		t.Forced, t.Value = float64(forced.Mask>>v&1), float64(forced.Values>>v&1)
 		if tested>>v&1 == 1 {
-			t.slope = t.variable
+			t.Tested = t.Variable
 		}
-		c.touched = append(c.touched, t)
+		touches = append(touches, t)
 	}
+	c.circuit.laidOut.SetTouches(touches)
 	return c
 }
 
@@ -80,57 +69,36 @@ func (b *Builder) byTopVariable(factors []Ref) []Ref {
 	return factors
 }
 
+// Weigh works the contrast out in each lane of a workspace. Until that is used again, [Contrast.Shifts] and
+// [Contrast.Ratio] read the result.
+func (c *Contrast) Weigh(w *Workspace) {
+	if c.circuit.Len() > 0 {
+		c.circuit.Evaluate(w)
+	}
+}
+
 // Shifts returns P(v is 1 | f) − P(v is 1 | g) for each variable v where that
-// may not be 0. The result lasts until the workspace is used again.
-//
-// Weighting by a function with mean Z moves a variable's chance p by
-// p·(1 − p)·∂(ln Z)/∂p. One pass up gives Z and one pass down every derivative.
-func (c *Contrast) Shifts(p *Chances, w *Workspace) []Shift {
-	if circuit := &c.circuit; len(circuit.gates) > 0 {
-		circuit.Evaluate(p, w)
-		for i, root := range circuit.roots {
-			w.flows[root] += c.signs[i] / w.values[root]
-		}
-		circuit.differentiate(p, w)
-	}
-	shifts := w.shifts[:len(c.touched)]
-	for i := range shifts {
-		t := &c.touched[i]
-		p1 := p[t.variable%MaxVariables]
-		shifts[i] = Shift{int(t.variable), float64(p1*(1-p1)*w.slopes[t.slope]) + (t.value - float64(t.forced*p1))}
-	}
-	return shifts
+// may not be 0. The result lasts until the next call for the lane.
+func (c *Contrast) Shifts(w *Workspace, lane int) []Shift {
+	return c.circuit.laidOut.Shifts(&w.sheet, lane, w.lanes[lane], &w.shifts[lane])
 }
 
-// differentiate passes the roots' flows down, and sums each variable's slope.
-func (c *Circuit) differentiate(p *Chances, w *Workspace) {
-	values, gates, chances, slopes := w.values, c.gates, p[:], w.slopes[:]
-	flows, slope := w.flows[:len(values)], 0.0
-	arriving := flows[c.firstGate():][:len(gates)]
-	for i := len(gates) - 1; i >= 0; i-- {
-		g, flow := gates[i], arriving[i]
-		p1 := chances[g.variable%MaxVariables]
-		// The sum restarts at each level by a multiplication, as a branch would be mispredicted.
-		slope = float64(slope*g.sameAbove) + float64(flow*(values[g.hi]-values[g.lo]))
-		slopes[g.variable%MaxVariables] = slope
-		flows[g.lo] += float64(flow * (1 - p1))
-		flows[g.hi] += float64(flow * p1)
-	}
-}
+// LaidOut is for a caller that keeps its own chances side by side.
+func (c *Contrast) LaidOut() *kernel.Circuit { return &c.circuit.laidOut }
 
-// Ratio returns the mean of f over the mean of g, as of the last Shifts.
-func (c *Contrast) Ratio(p *Chances, w *Workspace) float64 {
+// Ratio returns the mean of f over the mean of g.
+func (c *Contrast) Ratio(w *Workspace, lane int) float64 {
 	// Any one term may be beyond a float64, so exponents are kept apart.
 	forced := c.constant * (1 << (wideScale / 2)) * (1 << (wideScale / 2))
-	for i := range c.touched {
-		if t := &c.touched[i]; t.forced == 1 {
-			forced *= math.Abs(1 - t.value - p[t.variable%MaxVariables])
+	for _, t := range c.circuit.laidOut.Touches {
+		if t.Forced == 1 {
+			forced *= math.Abs(1 - t.Value - w.lanes[lane][t.Variable])
 		}
 	}
 	ratio, exponent := math.Frexp(forced)
 	exponent -= wideScale
-	for i, root := range c.circuit.roots {
-		if mean, e := math.Frexp(w.values[root]); c.signs[i] > 0 {
+	for root := range c.circuit.laidOut.Roots {
+		if mean, e := math.Frexp(c.circuit.mean(w, lane, root)); root < c.ofF {
 			ratio, exponent = ratio*mean, exponent+e-c.circuit.scale
 		} else {
 			ratio, exponent = ratio/mean, exponent-e+c.circuit.scale

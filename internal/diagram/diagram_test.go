@@ -78,15 +78,17 @@ func TestReorderedContrastsEqualBruteForce(t *testing.T) {
 			}
 		}
 		contrast, w, posterior := b.Contrast(1, f, One), new(Workspace), p
-		for _, shift := range contrast.Shifts(&p, w) {
+		w.Use(&p)
+		contrast.Weigh(w)
+		for _, shift := range contrast.Shifts(w, 0) {
 			posterior[shift.Parameter] += shift.Amount
 		}
 		for v := range variables {
-			if !(math.Abs(posterior[v]-ones[v]/mean) < 1e-13 && math.Abs(contrast.Ratio(&p, w)-mean) < 1e-13) {
+			if !(math.Abs(posterior[v]-ones[v]/mean) < 1e-13 && math.Abs(contrast.Ratio(w, 0)-mean) < 1e-13) {
 				t.Fatalf("seed %d: variable %d has the posterior %g, want %g", seed, v, posterior[v], ones[v]/mean)
 			}
 		}
-		if 5*len(contrast.circuit.gates) < 4*len(b.Circuit(f).gates) {
+		if 5*contrast.circuit.Len() < 4*new(b.Circuit(f)).Len() {
 			shrunk++
 		}
 	}

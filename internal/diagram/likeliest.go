@@ -30,18 +30,16 @@ func (c *Circuit) Likeliest(p *Chances, n int, first uint64, tolerance float64) 
 			even |= 1 << v
 		}
 	}
-	modes := append(make([]Mode, 0, 64), make([]Mode, c.firstGate())...) // on the stack, for most sets
+	modes := append(make([]Mode, 0, 64), make([]Mode, c.laidOut.FirstGate())...) // on the stack, for most sets
 	for i := range modes {
 		modes[i].Assignment = favoured
-		if i < len(standing) && standing[i] == 0 {
-			modes[i].LogOdds = math.Inf(-1)
-		}
 	}
-	for _, g := range c.gates {
+	modes[0].LogOdds = math.Inf(-1)
+	for _, g := range c.laidOut.Gates {
 		// 1 − (1 − p) rounds a chance near 0 as its mirror image near 1 is rounded.
-		p0, bit := 1-p[g.variable], uint64(1)<<g.variable
+		p0, bit := 1-p[g.Variable], uint64(1)<<g.Variable
 		logit := kernel.Log((1 - p0) / p0)
-		lo, hi := modes[g.lo], modes[g.hi]
+		lo, hi := modes[g.Lo], modes[g.Hi]
 		lo.Assignment, lo.LogOdds = lo.Assignment&^bit, lo.LogOdds-max(0, logit)
 		hi.Assignment, hi.LogOdds = hi.Assignment|bit, hi.LogOdds+min(0, logit)
 		lead := hi.LogOdds - lo.LogOdds
@@ -52,18 +50,18 @@ func (c *Circuit) Likeliest(p *Chances, n int, first uint64, tolerance float64) 
 		lo.Tied, lo.tested = lo.Tied || math.Abs(lead) <= tolerance, lo.tested|bit
 		modes = append(modes, lo)
 	}
-	mode := modes[c.roots[0]]
+	mode := modes[c.laidOut.Roots[0]]
 	mode.Tied = mode.Tied || even&^mode.tested != 0
 	return mode
 }
 
 // Share returns the probability of an assignment to n variables, given that it
 // is in the first root, a set.
-func (c *Circuit) Share(p *Chances, w *Workspace, n int, x uint64) float64 {
-	c.Evaluate(p, w)
+func (c *Circuit) Share(w *Workspace, n int, x uint64) float64 {
+	c.Evaluate(w)
 	share := math.Ldexp(1, c.scale)
-	for v, p1 := range p[:n] {
+	for v, p1 := range w.lanes[0][:n] {
 		share *= [2]float64{1 - p1, p1}[x>>v&1]
 	}
-	return min(1, share/w.values[c.roots[0]])
+	return min(1, share/c.mean(w, 0, 0))
 }

@@ -12,15 +12,15 @@ import (
 	"math/rand/v2"
 )
 
-// lanes is the most parameters that a kernel handles.
-const lanes = 64
+// maxVariables is the most parameters that a kernel handles.
+const maxVariables = 64
 
 // Dice draw parameters' values. Each parameter has a generator of its own
 // (xoroshiro128+, by Blackman and Vigna), so that a vector of them can advance
 // together.
 //
 // The slices of probabilities that its methods take must have room for 64.
-type Dice struct{ s0, s1 [lanes]uint64 }
+type Dice struct{ s0, s1 [maxVariables]uint64 }
 
 // Seed starts the generators of the first n parameters.
 func (d *Dice) Seed(random *rand.Rand, n int) {
@@ -61,7 +61,7 @@ func (d *Dice) Roll(p []float64) (rolled uint64) {
 // Reroll draws again the bits of rolled that are set in again.
 func (d *Dice) Reroll(p []float64, rolled, again uint64) uint64 {
 	for rolled &^= again; again != 0; again &= again - 1 {
-		i := bits.TrailingZeros64(again) & (lanes - 1)
+		i := bits.TrailingZeros64(again) & (maxVariables - 1)
 		rolled |= hit(&d.s0[i], &d.s1[i], p[i]) << i
 	}
 	return rolled
@@ -70,7 +70,7 @@ func (d *Dice) Reroll(p []float64, rolled, again uint64) uint64 {
 // RollMany fills rolls as that many calls of Roll would.
 func (d *Dice) RollMany(p []float64, rolls []uint64) {
 	if hasVectors && len(rolls) > 0 {
-		rollVectors(d, (*[lanes]float64)(p[:lanes]), len(p), rolls)
+		rollVectors(d, (*[maxVariables]float64)(p[:maxVariables]), len(p), rolls)
 		return
 	}
 	for i := range rolls {

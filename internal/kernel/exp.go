@@ -6,33 +6,33 @@ import "math"
 // These use only operations that IEEE 754 defines exactly.
 
 const (
-	// ln2Hi has few enough bits that its product with an exponent is exact.
-	ln2Hi = 0x1.62e42feep-1
-	ln2Lo = math.Ln2 - ln2Hi
-	// Adding rounder leaves a number's nearest integer in the sum's low bits.
-	rounder = 0x1.8p52
-	// maxExponent keeps e^x a normal float64.
-	maxExponent = 700
+	// Ln2Hi has few enough bits that its product with an exponent is exact.
+	Ln2Hi = 0x1.62e42feep-1
+	Ln2Lo = math.Ln2 - Ln2Hi
+	// Adding Rounder leaves a number's nearest integer in the sum's low bits.
+	Rounder = 0x1.8p52
+	// MaxExponent keeps e^x a normal float64.
+	MaxExponent = 700
 )
 
 // The coefficients of the (6, 6) Padé approximant of e^r, good to 1e-18 for |r| ≤ ln(2)/2.
 const (
-	pade1, pade2, pade3 = 1. / 2, 5. / 44, 1. / 66
-	pade4, pade5, pade6 = 1. / 792, 1. / 15840, 1. / 665280
+	Pade1, Pade2, Pade3 = 1. / 2, 5. / 44, 1. / 66
+	Pade4, Pade5, Pade6 = 1. / 792, 1. / 15840, 1. / 665280
 )
 
 // expFraction returns e^x as a numerator and a denominator, with x held within ±700.
 func expFraction(x float64) (numerator, denominator float64) {
-	if x*x > maxExponent*maxExponent {
-		x = math.Copysign(maxExponent, x)
+	if x*x > MaxExponent*MaxExponent {
+		x = math.Copysign(MaxExponent, x)
 	}
-	shifted := float64(x*math.Log2E) + rounder
-	k := shifted - rounder
-	r := x - float64(k*ln2Hi) - float64(k*ln2Lo)
+	shifted := float64(x*math.Log2E) + Rounder
+	k := shifted - Rounder
+	r := x - float64(k*Ln2Hi) - float64(k*Ln2Lo)
 	r2 := r * r
 	r4 := r2 * r2
-	even := (1 + float64(pade2*r2)) + float64(r4*(pade4+float64(pade6*r2)))
-	odd := float64(r * ((pade1 + float64(pade3*r2)) + float64(pade5*r4)))
+	even := (1 + float64(Pade2*r2)) + float64(r4*(Pade4+float64(Pade6*r2)))
+	odd := float64(r * ((Pade1 + float64(Pade3*r2)) + float64(Pade5*r4)))
 	power := math.Float64frombits(math.Float64bits(shifted)<<52 + math.Float64bits(1))
 	return float64(power * (even + odd)), even - odd
 }
@@ -61,5 +61,5 @@ func Log(x float64) float64 {
 	for odd := 21.0; odd > 0; odd -= 2 {
 		series = 1/odd + float64(series*s*s)
 	}
-	return float64(float64(k)*ln2Hi) + (float64(2*s*series) + float64(float64(k)*ln2Lo))
+	return float64(float64(k)*Ln2Hi) + (float64(2*s*series) + float64(float64(k)*Ln2Lo))
 }

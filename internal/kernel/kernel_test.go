@@ -27,8 +27,8 @@ func TestFunctionsAgreeWithTheStandardLibrary(t *testing.T) {
 
 func TestRollManyEqualsRoll(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for n := 1; n <= lanes; n++ {
-		p := make([]float64, n, lanes)
+	for n := 1; n <= maxVariables; n++ {
+		p := make([]float64, n, maxVariables)
 		for i := range p {
 			p[i] = random.Float64()
 		}
@@ -49,7 +49,7 @@ func TestRollManyEqualsRoll(t *testing.T) {
 
 func TestRollsAreIndependentAndFair(t *testing.T) {
 	const rolls = 200_000
-	p := append(make([]float64, 0, lanes), .5, .1, .75, .5)
+	p := append(make([]float64, 0, maxVariables), .5, .1, .75, .5)
 	var dice Dice
 	dice.Seed(rand.New(rand.NewPCG(3, 3)), len(p))
 	var counts [16][16]float64 // by a roll, and by the same with two bits rolled again

@@ -12,9 +12,9 @@ var (
 )
 
 //go:noescape
-func rollVectors(dice *Dice, p *[lanes]float64, n int, rolls []uint64)
+func rollVectors(dice *Dice, p *[maxVariables]float64, n int, rolls []uint64)
 
-func runVectors(t *Trials, dice *Dice, p *[lanes]float64, data *int32, n int) int {
+func runVectors(t *Trials, dice *Dice, p *[maxVariables]float64, data *int32, n int) int {
 	if hasAVX512 {
 		return runAVX512(t, dice, p, data, n)
 	}
@@ -22,7 +22,16 @@ func runVectors(t *Trials, dice *Dice, p *[lanes]float64, data *int32, n int) in
 }
 
 //go:noescape
-func runAVX2(t *Trials, dice *Dice, p *[lanes]float64, data *int32, n int) int
+func runAVX2(t *Trials, dice *Dice, p *[maxVariables]float64, data *int32, n int) int
 
 //go:noescape
-func runAVX512(t *Trials, dice *Dice, p *[lanes]float64, data *int32, n int) int
+func runAVX512(t *Trials, dice *Dice, p *[maxVariables]float64, data *int32, n int) int
+
+//go:noescape
+func runCircuit(c *Circuit, s *Sheet, p *float64)
+
+//go:noescape
+func moveVectors(c *Circuit, s *Sheet, p *float64, steps *Steps)
+
+//go:noescape
+func reweighVectors(touches []Touch, shifts, p *float64, stride int, steps *Steps, w *Weights)

@@ -1342,3 +1342,1124 @@ done:
 	MOVQ AX, ret+40(FP)
 	VZEROUPPER
 	RET
+
+// func runCircuit(c *Circuit, s *Sheet, p *float64)
+// Requires: AVX
+TEXT ·runCircuit(SB), $0-24
+	MOVQ    c+0(FP), AX
+	MOVQ    s+8(FP), CX
+	VMOVDQU one<>+0(SB), Y0
+	CMPQ    8(CX), $0x04
+	JNE     wider1
+	MOVQ    16(CX), DX
+	MOVQ    64(CX), BX
+	MOVQ    p+16(FP), SI
+	LEAQ    64(DX), DI
+	MOVQ    (AX), R8
+	MOVQ    8(AX), R9
+	IMUL3Q  $0x00000008, R9, R9
+	ADDQ    R8, R9
+	JMP     moreLeaves1
+
+nextLeaves1:
+	VBROADCASTSD (R8), Y1
+	VMOVUPD      Y1, (DI)
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x08, R8
+
+moreLeaves1:
+	CMPQ   R8, R9
+	JB     nextLeaves1
+	VXORPD Y0, Y0, Y1
+	VXORPD Y0, Y0, Y2
+	MOVL   $0x00000040, R8
+	MOVQ   24(AX), R9
+	MOVQ   32(AX), R10
+	IMUL3Q $0x0000000c, R10, R10
+	ADDQ   R9, R10
+	JMP    moreGates1
+
+nextGates1:
+	CMPL    8(R9), R8
+	JEQ     sameLevel1
+	MOVL    8(R9), R8
+	IMUL3L  $0x00000020, R8, R11
+	VMOVUPD (SI)(R11*1), Y2
+	VSUBPD  Y2, Y0, Y1
+	VMOVUPD Y1, (BX)(R11*2)
+	VMOVUPD Y2, 32(BX)(R11*2)
+
+sameLevel1:
+	IMUL3L  $0x00000020, (R9), R11
+	IMUL3L  $0x00000020, 4(R9), R12
+	VMULPD  (DX)(R11*1), Y1, Y3
+	VMULPD  (DX)(R12*1), Y2, Y4
+	VADDPD  Y3, Y4, Y3
+	VMOVUPD Y3, (DI)
+	ADDQ    $0x00000020, DI
+	ADDQ    $0x0c, R9
+
+moreGates1:
+	CMPQ   R9, R10
+	JB     nextGates1
+	CMPQ   80(AX), $0x00
+	JEQ    done1
+	MOVQ   16(CX), DX
+	MOVQ   40(CX), BX
+	MOVQ   64(CX), SI
+	MOVQ   88(CX), CX
+	IMUL3L $0x00000020, 32(AX), DI
+	LEAQ   (BX)(DI*1), DI
+	MOVQ   DI, R8
+	MOVQ   48(AX), R9
+	MOVQ   56(AX), R10
+	IMUL3Q $0x00000004, R10, R10
+	ADDQ   R9, R10
+	JMP    moreRoots1
+
+nextRoots1:
+	IMUL3L  $0x00000020, (R9), R11
+	VDIVPD  (DX)(R11*1), Y0, Y1
+	VMOVUPD Y1, (R8)
+	ADDQ    $0x00000020, R8
+	ADDQ    $0x04, R9
+
+moreRoots1:
+	CMPQ   R9, R10
+	JB     nextRoots1
+	VXORPD Y0, Y0, Y0
+	VXORPD Y0, Y0, Y1
+	MOVQ   72(AX), R8
+	MOVQ   80(AX), AX
+	IMUL3Q $0x00000018, AX, AX
+	ADDQ   R8, AX
+	JMP    moreEdges1
+
+nextEdges1:
+	IMUL3L  $0x00000020, 12(R8), R9
+	IMUL3L  $0x00000020, 16(R8), R10
+	VMOVDQU (BX)(R9*1), Y2
+	VMULPD  (SI)(R10*1), Y2, Y2
+	VADDPD  Y2, Y0, Y0
+	CMPL    20(R8), $0x01
+	JB      continueEdges1
+	SUBQ    $0x00000020, DI
+	IMUL3L  $0x00000020, (R8), R9
+	IMUL3L  $0x00000020, 4(R8), R10
+	VMOVUPD Y0, (DI)
+	VMOVDQU (DX)(R10*1), Y2
+	VSUBPD  (DX)(R9*1), Y2, Y2
+	VMULPD  Y0, Y2, Y2
+	VADDPD  Y2, Y1, Y1
+	VXORPD  Y0, Y0, Y0
+	CMPL    20(R8), $0x01
+	JEQ     continueEdges1
+	IMUL3L  $0x00000020, 8(R8), R9
+	VMOVDQU (SI)(R9*2), Y2
+	VMULPD  32(SI)(R9*2), Y2, Y2
+	VMULPD  Y1, Y2, Y2
+	VMOVUPD Y2, (CX)(R9*1)
+	VXORPD  Y0, Y0, Y1
+
+continueEdges1:
+	ADDQ $0x18, R8
+
+moreEdges1:
+	CMPQ R8, AX
+	JB   nextEdges1
+
+done1:
+	VZEROUPPER
+	RET
+
+wider1:
+	CMPQ   8(CX), $0x08
+	JNE    wider2
+	MOVQ   16(CX), DX
+	MOVQ   64(CX), BX
+	MOVQ   p+16(FP), SI
+	LEAQ   128(DX), DI
+	MOVQ   (AX), R8
+	MOVQ   8(AX), R9
+	IMUL3Q $0x00000008, R9, R9
+	ADDQ   R8, R9
+	JMP    moreLeaves2
+
+nextLeaves2:
+	VBROADCASTSD (R8), Y1
+	VMOVUPD      Y1, (DI)
+	VMOVUPD      Y1, 32(DI)
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x08, R8
+
+moreLeaves2:
+	CMPQ   R8, R9
+	JB     nextLeaves2
+	VXORPD Y0, Y0, Y1
+	VXORPD Y0, Y0, Y2
+	VXORPD Y0, Y0, Y3
+	VXORPD Y0, Y0, Y4
+	MOVL   $0x00000040, R8
+	MOVQ   24(AX), R9
+	MOVQ   32(AX), R10
+	IMUL3Q $0x0000000c, R10, R10
+	ADDQ   R9, R10
+	JMP    moreGates2
+
+nextGates2:
+	CMPL    8(R9), R8
+	JEQ     sameLevel2
+	MOVL    8(R9), R8
+	IMUL3L  $0x00000040, R8, R11
+	VMOVUPD (SI)(R11*1), Y3
+	VSUBPD  Y3, Y0, Y1
+	VMOVUPD Y1, (BX)(R11*2)
+	VMOVUPD Y3, 64(BX)(R11*2)
+	VMOVUPD 32(SI)(R11*1), Y4
+	VSUBPD  Y4, Y0, Y2
+	VMOVUPD Y2, 32(BX)(R11*2)
+	VMOVUPD Y4, 96(BX)(R11*2)
+
+sameLevel2:
+	IMUL3L  $0x00000040, (R9), R11
+	IMUL3L  $0x00000040, 4(R9), R12
+	VMULPD  (DX)(R11*1), Y1, Y5
+	VMULPD  (DX)(R12*1), Y3, Y6
+	VADDPD  Y5, Y6, Y5
+	VMOVUPD Y5, (DI)
+	VMULPD  32(DX)(R11*1), Y2, Y5
+	VMULPD  32(DX)(R12*1), Y4, Y6
+	VADDPD  Y5, Y6, Y5
+	VMOVUPD Y5, 32(DI)
+	ADDQ    $0x00000040, DI
+	ADDQ    $0x0c, R9
+
+moreGates2:
+	CMPQ   R9, R10
+	JB     nextGates2
+	CMPQ   80(AX), $0x00
+	JEQ    done2
+	MOVQ   16(CX), DX
+	MOVQ   40(CX), BX
+	MOVQ   64(CX), SI
+	MOVQ   88(CX), CX
+	IMUL3L $0x00000040, 32(AX), DI
+	LEAQ   (BX)(DI*1), DI
+	MOVQ   DI, R8
+	MOVQ   48(AX), R9
+	MOVQ   56(AX), R10
+	IMUL3Q $0x00000004, R10, R10
+	ADDQ   R9, R10
+	JMP    moreRoots2
+
+nextRoots2:
+	IMUL3L  $0x00000040, (R9), R11
+	VDIVPD  (DX)(R11*1), Y0, Y1
+	VMOVUPD Y1, (R8)
+	VDIVPD  32(DX)(R11*1), Y0, Y1
+	VMOVUPD Y1, 32(R8)
+	ADDQ    $0x00000040, R8
+	ADDQ    $0x04, R9
+
+moreRoots2:
+	CMPQ   R9, R10
+	JB     nextRoots2
+	VXORPD Y0, Y0, Y0
+	VXORPD Y0, Y0, Y1
+	VXORPD Y0, Y0, Y2
+	VXORPD Y0, Y0, Y3
+	MOVQ   72(AX), R8
+	MOVQ   80(AX), AX
+	IMUL3Q $0x00000018, AX, AX
+	ADDQ   R8, AX
+	JMP    moreEdges2
+
+nextEdges2:
+	IMUL3L  $0x00000040, 12(R8), R9
+	IMUL3L  $0x00000040, 16(R8), R10
+	VMOVDQU (BX)(R9*1), Y4
+	VMULPD  (SI)(R10*1), Y4, Y4
+	VADDPD  Y4, Y0, Y0
+	VMOVDQU 32(BX)(R9*1), Y4
+	VMULPD  32(SI)(R10*1), Y4, Y4
+	VADDPD  Y4, Y1, Y1
+	CMPL    20(R8), $0x01
+	JB      continueEdges2
+	SUBQ    $0x00000040, DI
+	IMUL3L  $0x00000040, (R8), R9
+	IMUL3L  $0x00000040, 4(R8), R10
+	VMOVUPD Y0, (DI)
+	VMOVDQU (DX)(R10*1), Y4
+	VSUBPD  (DX)(R9*1), Y4, Y4
+	VMULPD  Y0, Y4, Y4
+	VADDPD  Y4, Y2, Y2
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD Y1, 32(DI)
+	VMOVDQU 32(DX)(R10*1), Y4
+	VSUBPD  32(DX)(R9*1), Y4, Y4
+	VMULPD  Y1, Y4, Y4
+	VADDPD  Y4, Y3, Y3
+	VXORPD  Y0, Y0, Y1
+	CMPL    20(R8), $0x01
+	JEQ     continueEdges2
+	IMUL3L  $0x00000040, 8(R8), R9
+	VMOVDQU (SI)(R9*2), Y4
+	VMULPD  64(SI)(R9*2), Y4, Y4
+	VMULPD  Y2, Y4, Y4
+	VMOVUPD Y4, (CX)(R9*1)
+	VXORPD  Y0, Y0, Y2
+	VMOVDQU 32(SI)(R9*2), Y4
+	VMULPD  96(SI)(R9*2), Y4, Y4
+	VMULPD  Y3, Y4, Y4
+	VMOVUPD Y4, 32(CX)(R9*1)
+	VXORPD  Y0, Y0, Y3
+
+continueEdges2:
+	ADDQ $0x18, R8
+
+moreEdges2:
+	CMPQ R8, AX
+	JB   nextEdges2
+
+done2:
+	VZEROUPPER
+	RET
+
+wider2:
+	CMPQ   8(CX), $0x0c
+	JNE    wider3
+	MOVQ   16(CX), DX
+	MOVQ   64(CX), BX
+	MOVQ   p+16(FP), SI
+	LEAQ   192(DX), DI
+	MOVQ   (AX), R8
+	MOVQ   8(AX), R9
+	IMUL3Q $0x00000008, R9, R9
+	ADDQ   R8, R9
+	JMP    moreLeaves3
+
+nextLeaves3:
+	VBROADCASTSD (R8), Y1
+	VMOVUPD      Y1, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y1, 64(DI)
+	ADDQ         $0x00000060, DI
+	ADDQ         $0x08, R8
+
+moreLeaves3:
+	CMPQ   R8, R9
+	JB     nextLeaves3
+	VXORPD Y0, Y0, Y1
+	VXORPD Y0, Y0, Y2
+	VXORPD Y0, Y0, Y3
+	VXORPD Y0, Y0, Y4
+	VXORPD Y0, Y0, Y5
+	VXORPD Y0, Y0, Y6
+	MOVL   $0x00000040, R8
+	MOVQ   24(AX), R9
+	MOVQ   32(AX), R10
+	IMUL3Q $0x0000000c, R10, R10
+	ADDQ   R9, R10
+	JMP    moreGates3
+
+nextGates3:
+	CMPL    8(R9), R8
+	JEQ     sameLevel3
+	MOVL    8(R9), R8
+	IMUL3L  $0x00000060, R8, R11
+	VMOVUPD (SI)(R11*1), Y4
+	VSUBPD  Y4, Y0, Y1
+	VMOVUPD Y1, (BX)(R11*2)
+	VMOVUPD Y4, 96(BX)(R11*2)
+	VMOVUPD 32(SI)(R11*1), Y5
+	VSUBPD  Y5, Y0, Y2
+	VMOVUPD Y2, 32(BX)(R11*2)
+	VMOVUPD Y5, 128(BX)(R11*2)
+	VMOVUPD 64(SI)(R11*1), Y6
+	VSUBPD  Y6, Y0, Y3
+	VMOVUPD Y3, 64(BX)(R11*2)
+	VMOVUPD Y6, 160(BX)(R11*2)
+
+sameLevel3:
+	IMUL3L  $0x00000060, (R9), R11
+	IMUL3L  $0x00000060, 4(R9), R12
+	VMULPD  (DX)(R11*1), Y1, Y7
+	VMULPD  (DX)(R12*1), Y4, Y8
+	VADDPD  Y7, Y8, Y7
+	VMOVUPD Y7, (DI)
+	VMULPD  32(DX)(R11*1), Y2, Y7
+	VMULPD  32(DX)(R12*1), Y5, Y8
+	VADDPD  Y7, Y8, Y7
+	VMOVUPD Y7, 32(DI)
+	VMULPD  64(DX)(R11*1), Y3, Y7
+	VMULPD  64(DX)(R12*1), Y6, Y8
+	VADDPD  Y7, Y8, Y7
+	VMOVUPD Y7, 64(DI)
+	ADDQ    $0x00000060, DI
+	ADDQ    $0x0c, R9
+
+moreGates3:
+	CMPQ   R9, R10
+	JB     nextGates3
+	CMPQ   80(AX), $0x00
+	JEQ    done3
+	MOVQ   16(CX), DX
+	MOVQ   40(CX), BX
+	MOVQ   64(CX), SI
+	MOVQ   88(CX), CX
+	IMUL3L $0x00000060, 32(AX), DI
+	LEAQ   (BX)(DI*1), DI
+	MOVQ   DI, R8
+	MOVQ   48(AX), R9
+	MOVQ   56(AX), R10
+	IMUL3Q $0x00000004, R10, R10
+	ADDQ   R9, R10
+	JMP    moreRoots3
+
+nextRoots3:
+	IMUL3L  $0x00000060, (R9), R11
+	VDIVPD  (DX)(R11*1), Y0, Y1
+	VMOVUPD Y1, (R8)
+	VDIVPD  32(DX)(R11*1), Y0, Y1
+	VMOVUPD Y1, 32(R8)
+	VDIVPD  64(DX)(R11*1), Y0, Y1
+	VMOVUPD Y1, 64(R8)
+	ADDQ    $0x00000060, R8
+	ADDQ    $0x04, R9
+
+moreRoots3:
+	CMPQ   R9, R10
+	JB     nextRoots3
+	VXORPD Y0, Y0, Y0
+	VXORPD Y0, Y0, Y1
+	VXORPD Y0, Y0, Y2
+	VXORPD Y0, Y0, Y3
+	VXORPD Y0, Y0, Y4
+	VXORPD Y0, Y0, Y5
+	MOVQ   72(AX), R8
+	MOVQ   80(AX), AX
+	IMUL3Q $0x00000018, AX, AX
+	ADDQ   R8, AX
+	JMP    moreEdges3
+
+nextEdges3:
+	IMUL3L  $0x00000060, 12(R8), R9
+	IMUL3L  $0x00000060, 16(R8), R10
+	VMOVDQU (BX)(R9*1), Y6
+	VMULPD  (SI)(R10*1), Y6, Y6
+	VADDPD  Y6, Y0, Y0
+	VMOVDQU 32(BX)(R9*1), Y6
+	VMULPD  32(SI)(R10*1), Y6, Y6
+	VADDPD  Y6, Y1, Y1
+	VMOVDQU 64(BX)(R9*1), Y6
+	VMULPD  64(SI)(R10*1), Y6, Y6
+	VADDPD  Y6, Y2, Y2
+	CMPL    20(R8), $0x01
+	JB      continueEdges3
+	SUBQ    $0x00000060, DI
+	IMUL3L  $0x00000060, (R8), R9
+	IMUL3L  $0x00000060, 4(R8), R10
+	VMOVUPD Y0, (DI)
+	VMOVDQU (DX)(R10*1), Y6
+	VSUBPD  (DX)(R9*1), Y6, Y6
+	VMULPD  Y0, Y6, Y6
+	VADDPD  Y6, Y3, Y3
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD Y1, 32(DI)
+	VMOVDQU 32(DX)(R10*1), Y6
+	VSUBPD  32(DX)(R9*1), Y6, Y6
+	VMULPD  Y1, Y6, Y6
+	VADDPD  Y6, Y4, Y4
+	VXORPD  Y0, Y0, Y1
+	VMOVUPD Y2, 64(DI)
+	VMOVDQU 64(DX)(R10*1), Y6
+	VSUBPD  64(DX)(R9*1), Y6, Y6
+	VMULPD  Y2, Y6, Y6
+	VADDPD  Y6, Y5, Y5
+	VXORPD  Y0, Y0, Y2
+	CMPL    20(R8), $0x01
+	JEQ     continueEdges3
+	IMUL3L  $0x00000060, 8(R8), R9
+	VMOVDQU (SI)(R9*2), Y6
+	VMULPD  96(SI)(R9*2), Y6, Y6
+	VMULPD  Y3, Y6, Y6
+	VMOVUPD Y6, (CX)(R9*1)
+	VXORPD  Y0, Y0, Y3
+	VMOVDQU 32(SI)(R9*2), Y6
+	VMULPD  128(SI)(R9*2), Y6, Y6
+	VMULPD  Y4, Y6, Y6
+	VMOVUPD Y6, 32(CX)(R9*1)
+	VXORPD  Y0, Y0, Y4
+	VMOVDQU 64(SI)(R9*2), Y6
+	VMULPD  160(SI)(R9*2), Y6, Y6
+	VMULPD  Y5, Y6, Y6
+	VMOVUPD Y6, 64(CX)(R9*1)
+	VXORPD  Y0, Y0, Y5
+
+continueEdges3:
+	ADDQ $0x18, R8
+
+moreEdges3:
+	CMPQ R8, AX
+	JB   nextEdges3
+
+done3:
+	VZEROUPPER
+	RET
+
+wider3:
+	CMPQ   8(CX), $0x10
+	JNE    wider4
+	MOVQ   16(CX), DX
+	MOVQ   64(CX), BX
+	MOVQ   p+16(FP), SI
+	LEAQ   256(DX), DI
+	MOVQ   (AX), R8
+	MOVQ   8(AX), R9
+	IMUL3Q $0x00000008, R9, R9
+	ADDQ   R8, R9
+	JMP    moreLeaves4
+
+nextLeaves4:
+	VBROADCASTSD (R8), Y1
+	VMOVUPD      Y1, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y1, 64(DI)
+	VMOVUPD      Y1, 96(DI)
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x08, R8
+
+moreLeaves4:
+	CMPQ   R8, R9
+	JB     nextLeaves4
+	VXORPD Y0, Y0, Y1
+	VXORPD Y0, Y0, Y2
+	VXORPD Y0, Y0, Y3
+	VXORPD Y0, Y0, Y4
+	VXORPD Y0, Y0, Y5
+	VXORPD Y0, Y0, Y6
+	VXORPD Y0, Y0, Y7
+	VXORPD Y0, Y0, Y8
+	MOVL   $0x00000040, R8
+	MOVQ   24(AX), R9
+	MOVQ   32(AX), R10
+	IMUL3Q $0x0000000c, R10, R10
+	ADDQ   R9, R10
+	JMP    moreGates4
+
+nextGates4:
+	CMPL    8(R9), R8
+	JEQ     sameLevel4
+	MOVL    8(R9), R8
+	IMUL3L  $0x00000080, R8, R11
+	VMOVUPD (SI)(R11*1), Y5
+	VSUBPD  Y5, Y0, Y1
+	VMOVUPD Y1, (BX)(R11*2)
+	VMOVUPD Y5, 128(BX)(R11*2)
+	VMOVUPD 32(SI)(R11*1), Y6
+	VSUBPD  Y6, Y0, Y2
+	VMOVUPD Y2, 32(BX)(R11*2)
+	VMOVUPD Y6, 160(BX)(R11*2)
+	VMOVUPD 64(SI)(R11*1), Y7
+	VSUBPD  Y7, Y0, Y3
+	VMOVUPD Y3, 64(BX)(R11*2)
+	VMOVUPD Y7, 192(BX)(R11*2)
+	VMOVUPD 96(SI)(R11*1), Y8
+	VSUBPD  Y8, Y0, Y4
+	VMOVUPD Y4, 96(BX)(R11*2)
+	VMOVUPD Y8, 224(BX)(R11*2)
+
+sameLevel4:
+	IMUL3L  $0x00000080, (R9), R11
+	IMUL3L  $0x00000080, 4(R9), R12
+	VMULPD  (DX)(R11*1), Y1, Y9
+	VMULPD  (DX)(R12*1), Y5, Y10
+	VADDPD  Y9, Y10, Y9
+	VMOVUPD Y9, (DI)
+	VMULPD  32(DX)(R11*1), Y2, Y9
+	VMULPD  32(DX)(R12*1), Y6, Y10
+	VADDPD  Y9, Y10, Y9
+	VMOVUPD Y9, 32(DI)
+	VMULPD  64(DX)(R11*1), Y3, Y9
+	VMULPD  64(DX)(R12*1), Y7, Y10
+	VADDPD  Y9, Y10, Y9
+	VMOVUPD Y9, 64(DI)
+	VMULPD  96(DX)(R11*1), Y4, Y9
+	VMULPD  96(DX)(R12*1), Y8, Y10
+	VADDPD  Y9, Y10, Y9
+	VMOVUPD Y9, 96(DI)
+	ADDQ    $0x00000080, DI
+	ADDQ    $0x0c, R9
+
+moreGates4:
+	CMPQ   R9, R10
+	JB     nextGates4
+	CMPQ   80(AX), $0x00
+	JEQ    done4
+	MOVQ   16(CX), DX
+	MOVQ   40(CX), BX
+	MOVQ   64(CX), SI
+	MOVQ   88(CX), CX
+	IMUL3L $0x00000080, 32(AX), DI
+	LEAQ   (BX)(DI*1), DI
+	MOVQ   DI, R8
+	MOVQ   48(AX), R9
+	MOVQ   56(AX), R10
+	IMUL3Q $0x00000004, R10, R10
+	ADDQ   R9, R10
+	JMP    moreRoots4
+
+nextRoots4:
+	IMUL3L  $0x00000080, (R9), R11
+	VDIVPD  (DX)(R11*1), Y0, Y1
+	VMOVUPD Y1, (R8)
+	VDIVPD  32(DX)(R11*1), Y0, Y1
+	VMOVUPD Y1, 32(R8)
+	VDIVPD  64(DX)(R11*1), Y0, Y1
+	VMOVUPD Y1, 64(R8)
+	VDIVPD  96(DX)(R11*1), Y0, Y1
+	VMOVUPD Y1, 96(R8)
+	ADDQ    $0x00000080, R8
+	ADDQ    $0x04, R9
+
+moreRoots4:
+	CMPQ   R9, R10
+	JB     nextRoots4
+	VXORPD Y0, Y0, Y0
+	VXORPD Y0, Y0, Y1
+	VXORPD Y0, Y0, Y2
+	VXORPD Y0, Y0, Y3
+	VXORPD Y0, Y0, Y4
+	VXORPD Y0, Y0, Y5
+	VXORPD Y0, Y0, Y6
+	VXORPD Y0, Y0, Y7
+	MOVQ   72(AX), R8
+	MOVQ   80(AX), AX
+	IMUL3Q $0x00000018, AX, AX
+	ADDQ   R8, AX
+	JMP    moreEdges4
+
+nextEdges4:
+	IMUL3L  $0x00000080, 12(R8), R9
+	IMUL3L  $0x00000080, 16(R8), R10
+	VMOVDQU (BX)(R9*1), Y8
+	VMULPD  (SI)(R10*1), Y8, Y8
+	VADDPD  Y8, Y0, Y0
+	VMOVDQU 32(BX)(R9*1), Y8
+	VMULPD  32(SI)(R10*1), Y8, Y8
+	VADDPD  Y8, Y1, Y1
+	VMOVDQU 64(BX)(R9*1), Y8
+	VMULPD  64(SI)(R10*1), Y8, Y8
+	VADDPD  Y8, Y2, Y2
+	VMOVDQU 96(BX)(R9*1), Y8
+	VMULPD  96(SI)(R10*1), Y8, Y8
+	VADDPD  Y8, Y3, Y3
+	CMPL    20(R8), $0x01
+	JB      continueEdges4
+	SUBQ    $0x00000080, DI
+	IMUL3L  $0x00000080, (R8), R9
+	IMUL3L  $0x00000080, 4(R8), R10
+	VMOVUPD Y0, (DI)
+	VMOVDQU (DX)(R10*1), Y8
+	VSUBPD  (DX)(R9*1), Y8, Y8
+	VMULPD  Y0, Y8, Y8
+	VADDPD  Y8, Y4, Y4
+	VXORPD  Y0, Y0, Y0
+	VMOVUPD Y1, 32(DI)
+	VMOVDQU 32(DX)(R10*1), Y8
+	VSUBPD  32(DX)(R9*1), Y8, Y8
+	VMULPD  Y1, Y8, Y8
+	VADDPD  Y8, Y5, Y5
+	VXORPD  Y0, Y0, Y1
+	VMOVUPD Y2, 64(DI)
+	VMOVDQU 64(DX)(R10*1), Y8
+	VSUBPD  64(DX)(R9*1), Y8, Y8
+	VMULPD  Y2, Y8, Y8
+	VADDPD  Y8, Y6, Y6
+	VXORPD  Y0, Y0, Y2
+	VMOVUPD Y3, 96(DI)
+	VMOVDQU 96(DX)(R10*1), Y8
+	VSUBPD  96(DX)(R9*1), Y8, Y8
+	VMULPD  Y3, Y8, Y8
+	VADDPD  Y8, Y7, Y7
+	VXORPD  Y0, Y0, Y3
+	CMPL    20(R8), $0x01
+	JEQ     continueEdges4
+	IMUL3L  $0x00000080, 8(R8), R9
+	VMOVDQU (SI)(R9*2), Y8
+	VMULPD  128(SI)(R9*2), Y8, Y8
+	VMULPD  Y4, Y8, Y8
+	VMOVUPD Y8, (CX)(R9*1)
+	VXORPD  Y0, Y0, Y4
+	VMOVDQU 32(SI)(R9*2), Y8
+	VMULPD  160(SI)(R9*2), Y8, Y8
+	VMULPD  Y5, Y8, Y8
+	VMOVUPD Y8, 32(CX)(R9*1)
+	VXORPD  Y0, Y0, Y5
+	VMOVDQU 64(SI)(R9*2), Y8
+	VMULPD  192(SI)(R9*2), Y8, Y8
+	VMULPD  Y6, Y8, Y8
+	VMOVUPD Y8, 64(CX)(R9*1)
+	VXORPD  Y0, Y0, Y6
+	VMOVDQU 96(SI)(R9*2), Y8
+	VMULPD  224(SI)(R9*2), Y8, Y8
+	VMULPD  Y7, Y8, Y8
+	VMOVUPD Y8, 96(CX)(R9*1)
+	VXORPD  Y0, Y0, Y7
+
+continueEdges4:
+	ADDQ $0x18, R8
+
+moreEdges4:
+	CMPQ R8, AX
+	JB   nextEdges4
+
+done4:
+	VZEROUPPER
+	RET
+
+wider4:
+	UD2
+
+// func moveVectors(c *Circuit, s *Sheet, p *float64, steps *Steps)
+// Requires: AVX
+TEXT ·moveVectors(SB), $0-32
+	MOVQ         c+0(FP), AX
+	MOVQ         s+8(FP), CX
+	VMOVDQU      one<>+0(SB), Y0
+	CMPQ         8(CX), $0x04
+	JNE          wider1
+	MOVQ         88(CX), CX
+	MOVQ         p+16(FP), DX
+	MOVQ         steps+24(FP), BX
+	VBROADCASTSD 128(BX), Y0
+	VBROADCASTSD 136(BX), Y1
+	MOVQ         steps+24(FP), BX
+	MOVQ         96(AX), SI
+	MOVQ         104(AX), AX
+	IMUL3Q       $0x00000018, AX, AX
+	ADDQ         SI, AX
+	JMP          moreTouches1
+
+nextTouches1:
+	IMUL3L       $0x00000020, (SI), DI
+	IMUL3L       $0x00000020, 4(SI), R8
+	VBROADCASTSD 8(SI), Y2
+	VBROADCASTSD 16(SI), Y3
+	VMOVDQU      (DX)(DI*1), Y4
+	VMULPD       Y4, Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VADDPD       (CX)(R8*1), Y2, Y2
+	VMULPD       (BX), Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	VMINPD       Y1, Y2, Y2
+	VMAXPD       Y0, Y2, Y2
+	VMOVUPD      Y2, (DX)(DI*1)
+	ADDQ         $0x18, SI
+
+moreTouches1:
+	CMPQ SI, AX
+	JB   nextTouches1
+	VZEROUPPER
+	RET
+
+wider1:
+	CMPQ         8(CX), $0x08
+	JNE          wider2
+	MOVQ         88(CX), CX
+	MOVQ         p+16(FP), DX
+	MOVQ         steps+24(FP), BX
+	VBROADCASTSD 128(BX), Y0
+	VBROADCASTSD 136(BX), Y1
+	MOVQ         steps+24(FP), BX
+	MOVQ         96(AX), SI
+	MOVQ         104(AX), AX
+	IMUL3Q       $0x00000018, AX, AX
+	ADDQ         SI, AX
+	JMP          moreTouches2
+
+nextTouches2:
+	IMUL3L       $0x00000040, (SI), DI
+	IMUL3L       $0x00000040, 4(SI), R8
+	VBROADCASTSD 8(SI), Y2
+	VBROADCASTSD 16(SI), Y3
+	VMOVDQU      (DX)(DI*1), Y4
+	VMULPD       Y4, Y2, Y5
+	VSUBPD       Y5, Y3, Y5
+	VADDPD       (CX)(R8*1), Y5, Y5
+	VMULPD       (BX), Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMOVUPD      Y4, (DX)(DI*1)
+	VMOVDQU      32(DX)(DI*1), Y4
+	VMULPD       Y4, Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VADDPD       32(CX)(R8*1), Y2, Y2
+	VMULPD       32(BX), Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	VMINPD       Y1, Y2, Y2
+	VMAXPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 32(DX)(DI*1)
+	ADDQ         $0x18, SI
+
+moreTouches2:
+	CMPQ SI, AX
+	JB   nextTouches2
+	VZEROUPPER
+	RET
+
+wider2:
+	CMPQ         8(CX), $0x0c
+	JNE          wider3
+	MOVQ         88(CX), CX
+	MOVQ         p+16(FP), DX
+	MOVQ         steps+24(FP), BX
+	VBROADCASTSD 128(BX), Y0
+	VBROADCASTSD 136(BX), Y1
+	MOVQ         steps+24(FP), BX
+	MOVQ         96(AX), SI
+	MOVQ         104(AX), AX
+	IMUL3Q       $0x00000018, AX, AX
+	ADDQ         SI, AX
+	JMP          moreTouches3
+
+nextTouches3:
+	IMUL3L       $0x00000060, (SI), DI
+	IMUL3L       $0x00000060, 4(SI), R8
+	VBROADCASTSD 8(SI), Y2
+	VBROADCASTSD 16(SI), Y3
+	VMOVDQU      (DX)(DI*1), Y4
+	VMULPD       Y4, Y2, Y5
+	VSUBPD       Y5, Y3, Y5
+	VADDPD       (CX)(R8*1), Y5, Y5
+	VMULPD       (BX), Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMOVUPD      Y4, (DX)(DI*1)
+	VMOVDQU      32(DX)(DI*1), Y4
+	VMULPD       Y4, Y2, Y5
+	VSUBPD       Y5, Y3, Y5
+	VADDPD       32(CX)(R8*1), Y5, Y5
+	VMULPD       32(BX), Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMOVUPD      Y4, 32(DX)(DI*1)
+	VMOVDQU      64(DX)(DI*1), Y4
+	VMULPD       Y4, Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VADDPD       64(CX)(R8*1), Y2, Y2
+	VMULPD       64(BX), Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	VMINPD       Y1, Y2, Y2
+	VMAXPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 64(DX)(DI*1)
+	ADDQ         $0x18, SI
+
+moreTouches3:
+	CMPQ SI, AX
+	JB   nextTouches3
+	VZEROUPPER
+	RET
+
+wider3:
+	CMPQ         8(CX), $0x10
+	JNE          wider4
+	MOVQ         88(CX), CX
+	MOVQ         p+16(FP), DX
+	MOVQ         steps+24(FP), BX
+	VBROADCASTSD 128(BX), Y0
+	VBROADCASTSD 136(BX), Y1
+	MOVQ         steps+24(FP), BX
+	MOVQ         96(AX), SI
+	MOVQ         104(AX), AX
+	IMUL3Q       $0x00000018, AX, AX
+	ADDQ         SI, AX
+	JMP          moreTouches4
+
+nextTouches4:
+	IMUL3L       $0x00000080, (SI), DI
+	IMUL3L       $0x00000080, 4(SI), R8
+	VBROADCASTSD 8(SI), Y2
+	VBROADCASTSD 16(SI), Y3
+	VMOVDQU      (DX)(DI*1), Y4
+	VMULPD       Y4, Y2, Y5
+	VSUBPD       Y5, Y3, Y5
+	VADDPD       (CX)(R8*1), Y5, Y5
+	VMULPD       (BX), Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMOVUPD      Y4, (DX)(DI*1)
+	VMOVDQU      32(DX)(DI*1), Y4
+	VMULPD       Y4, Y2, Y5
+	VSUBPD       Y5, Y3, Y5
+	VADDPD       32(CX)(R8*1), Y5, Y5
+	VMULPD       32(BX), Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMOVUPD      Y4, 32(DX)(DI*1)
+	VMOVDQU      64(DX)(DI*1), Y4
+	VMULPD       Y4, Y2, Y5
+	VSUBPD       Y5, Y3, Y5
+	VADDPD       64(CX)(R8*1), Y5, Y5
+	VMULPD       64(BX), Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y0, Y4, Y4
+	VMOVUPD      Y4, 64(DX)(DI*1)
+	VMOVDQU      96(DX)(DI*1), Y4
+	VMULPD       Y4, Y2, Y2
+	VSUBPD       Y2, Y3, Y2
+	VADDPD       96(CX)(R8*1), Y2, Y2
+	VMULPD       96(BX), Y2, Y2
+	VADDPD       Y2, Y4, Y2
+	VMINPD       Y1, Y2, Y2
+	VMAXPD       Y0, Y2, Y2
+	VMOVUPD      Y2, 96(DX)(DI*1)
+	ADDQ         $0x18, SI
+
+moreTouches4:
+	CMPQ SI, AX
+	JB   nextTouches4
+	VZEROUPPER
+	RET
+
+wider4:
+	UD2
+
+// func reweighVectors(touches []Touch, shifts *float64, p *float64, stride int, steps *Steps, w *Weights)
+// Requires: AVX, AVX2
+TEXT ·reweighVectors(SB), $0-64
+	MOVQ         w+56(FP), AX
+	MOVQ         steps+48(FP), CX
+	VBROADCASTSD 128(CX), Y0
+	VBROADCASTSD 136(CX), Y1
+	VBROADCASTSD 8(AX), Y2
+	VMOVDQU      c0<>+0(SB), Y3
+	MOVQ         16(AX), CX
+	MOVQ         24(AX), AX
+	MOVQ         shifts+24(FP), DX
+	MOVQ         p+32(FP), BX
+	MOVQ         stride+40(FP), SI
+	MOVQ         touches_base+0(FP), DI
+	MOVQ         touches_len+8(FP), R8
+
+four:
+	MOVL         4(DI), R9
+	IMULQ        SI, R9
+	VMOVSD       (DX)(R9*8), X5
+	MOVL         28(DI), R9
+	IMULQ        SI, R9
+	VMOVHPD      (DX)(R9*8), X5, X5
+	MOVL         52(DI), R9
+	IMULQ        SI, R9
+	VMOVSD       (DX)(R9*8), X4
+	MOVL         76(DI), R9
+	IMULQ        SI, R9
+	VMOVHPD      (DX)(R9*8), X4, X4
+	VINSERTF128  $0x01, X4, Y5, Y4
+	VMOVSD       8(DI), X5
+	VMOVHPD      32(DI), X5, X5
+	VMOVSD       56(DI), X6
+	VMOVHPD      80(DI), X6, X6
+	VINSERTF128  $0x01, X6, Y5, Y6
+	VMOVSD       16(DI), X5
+	VMOVHPD      40(DI), X5, X5
+	VMOVSD       64(DI), X7
+	VMOVHPD      88(DI), X7, X7
+	VINSERTF128  $0x01, X7, Y5, Y7
+	MOVL         (DI), R9
+	IMULQ        SI, R9
+	VMOVSD       (BX)(R9*8), X5
+	MOVL         24(DI), R9
+	IMULQ        SI, R9
+	VMOVHPD      (BX)(R9*8), X5, X5
+	MOVL         48(DI), R9
+	IMULQ        SI, R9
+	VMOVSD       (BX)(R9*8), X8
+	MOVL         72(DI), R9
+	IMULQ        SI, R9
+	VMOVHPD      (BX)(R9*8), X8, X8
+	VINSERTF128  $0x01, X8, Y5, Y8
+	VMULPD       Y8, Y6, Y6
+	VSUBPD       Y6, Y7, Y6
+	VADDPD       Y4, Y6, Y4
+	VMULPD       Y2, Y4, Y4
+	MOVL         (DI), R9
+	VMOVSD       (CX)(R9*8), X5
+	MOVL         24(DI), R9
+	VMOVHPD      (CX)(R9*8), X5, X5
+	MOVL         48(DI), R9
+	VMOVSD       (CX)(R9*8), X6
+	MOVL         72(DI), R9
+	VMOVHPD      (CX)(R9*8), X6, X6
+	VINSERTF128  $0x01, X6, Y5, Y6
+	VSUBPD       Y4, Y6, Y6
+	VMAXPD       Y3, Y6, Y6
+	MOVL         (DI), R9
+	VMOVSD       (AX)(R9*8), X5
+	MOVL         24(DI), R9
+	VMOVHPD      (AX)(R9*8), X5, X5
+	MOVL         48(DI), R9
+	VMOVSD       (AX)(R9*8), X7
+	MOVL         72(DI), R9
+	VMOVHPD      (AX)(R9*8), X7, X7
+	VINSERTF128  $0x01, X7, Y5, Y7
+	VADDPD       Y4, Y7, Y4
+	VMAXPD       Y3, Y4, Y4
+	VEXTRACTF128 $0x01, Y6, X5
+	MOVL         (DI), R9
+	VMOVSD       X6, (CX)(R9*8)
+	MOVL         24(DI), R9
+	VMOVHPD      X6, (CX)(R9*8)
+	MOVL         48(DI), R9
+	VMOVSD       X5, (CX)(R9*8)
+	MOVL         72(DI), R9
+	VMOVHPD      X5, (CX)(R9*8)
+	VEXTRACTF128 $0x01, Y4, X5
+	MOVL         (DI), R9
+	VMOVSD       X4, (AX)(R9*8)
+	MOVL         24(DI), R9
+	VMOVHPD      X4, (AX)(R9*8)
+	MOVL         48(DI), R9
+	VMOVSD       X5, (AX)(R9*8)
+	MOVL         72(DI), R9
+	VMOVHPD      X5, (AX)(R9*8)
+	VSUBPD       Y4, Y6, Y4
+	VMAXPD       cc085e00000000000<>+0(SB), Y4, Y4
+	VMINPD       c4085e00000000000<>+0(SB), Y4, Y4
+	VMULPD       c3ff71547652b82fe<>+0(SB), Y4, Y6
+	VADDPD       c4338000000000000<>+0(SB), Y6, Y6
+	VSUBPD       c4338000000000000<>+0(SB), Y6, Y7
+	VMULPD       c3fe62e42fee00000<>+0(SB), Y7, Y8
+	VSUBPD       Y8, Y4, Y4
+	VMULPD       c3dea39ef35793c76<>+0(SB), Y7, Y7
+	VSUBPD       Y7, Y4, Y4
+	VMULPD       Y4, Y4, Y7
+	VMULPD       Y7, Y7, Y8
+	VMULPD       c3fbd1745d1745d17<>+0(SB), Y7, Y9
+	VADDPD       c3ff0000000000000<>+0(SB), Y9, Y9
+	VMULPD       c3eb937e11175f095<>+0(SB), Y7, Y10
+	VADDPD       c3f54afd6a052bf5b<>+0(SB), Y10, Y10
+	VMULPD       Y10, Y8, Y10
+	VADDPD       Y10, Y9, Y9
+	VMULPD       c3f8f07c1f07c1f08<>+0(SB), Y7, Y7
+	VADDPD       c3fe0000000000000<>+0(SB), Y7, Y7
+	VMULPD       c3f108cabb37565e2<>+0(SB), Y8, Y8
+	VADDPD       Y8, Y7, Y7
+	VMULPD       Y7, Y4, Y4
+	VPSLLQ       $0x34, Y6, Y6
+	VPADDQ       one<>+0(SB), Y6, Y6
+	VADDPD       Y4, Y9, Y7
+	VMULPD       Y7, Y6, Y6
+	VSUBPD       Y4, Y9, Y4
+	VADDPD       Y6, Y4, Y6
+	VDIVPD       Y6, Y4, Y4
+	VMINPD       Y1, Y4, Y4
+	VMAXPD       Y0, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	MOVL         (DI), R9
+	IMULQ        SI, R9
+	VMOVSD       X4, (BX)(R9*8)
+	MOVL         24(DI), R9
+	IMULQ        SI, R9
+	VMOVHPD      X4, (BX)(R9*8)
+	MOVL         48(DI), R9
+	IMULQ        SI, R9
+	VMOVSD       X5, (BX)(R9*8)
+	MOVL         72(DI), R9
+	IMULQ        SI, R9
+	VMOVHPD      X5, (BX)(R9*8)
+	ADDQ         $0x60, DI
+	SUBQ         $0x04, R8
+	JG           four
+	VZEROUPPER
+	RET
+
+DATA c0<>+0(SB)/8, $0x0000000000000000
+DATA c0<>+8(SB)/8, $0x0000000000000000
+DATA c0<>+16(SB)/8, $0x0000000000000000
+DATA c0<>+24(SB)/8, $0x0000000000000000
+GLOBL c0<>(SB), RODATA|NOPTR, $32
+
+DATA c4338000000000000<>+0(SB)/8, $0x4338000000000000
+DATA c4338000000000000<>+8(SB)/8, $0x4338000000000000
+DATA c4338000000000000<>+16(SB)/8, $0x4338000000000000
+DATA c4338000000000000<>+24(SB)/8, $0x4338000000000000
+GLOBL c4338000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA cc085e00000000000<>+0(SB)/8, $0xc085e00000000000
+DATA cc085e00000000000<>+8(SB)/8, $0xc085e00000000000
+DATA cc085e00000000000<>+16(SB)/8, $0xc085e00000000000
+DATA cc085e00000000000<>+24(SB)/8, $0xc085e00000000000
+GLOBL cc085e00000000000<>(SB), RODATA|NOPTR, $32
+
+DATA c4085e00000000000<>+0(SB)/8, $0x4085e00000000000
+DATA c4085e00000000000<>+8(SB)/8, $0x4085e00000000000
+DATA c4085e00000000000<>+16(SB)/8, $0x4085e00000000000
+DATA c4085e00000000000<>+24(SB)/8, $0x4085e00000000000
+GLOBL c4085e00000000000<>(SB), RODATA|NOPTR, $32
+
+DATA c3ff71547652b82fe<>+0(SB)/8, $0x3ff71547652b82fe
+DATA c3ff71547652b82fe<>+8(SB)/8, $0x3ff71547652b82fe
+DATA c3ff71547652b82fe<>+16(SB)/8, $0x3ff71547652b82fe
+DATA c3ff71547652b82fe<>+24(SB)/8, $0x3ff71547652b82fe
+GLOBL c3ff71547652b82fe<>(SB), RODATA|NOPTR, $32
+
+DATA c3fe62e42fee00000<>+0(SB)/8, $0x3fe62e42fee00000
+DATA c3fe62e42fee00000<>+8(SB)/8, $0x3fe62e42fee00000
+DATA c3fe62e42fee00000<>+16(SB)/8, $0x3fe62e42fee00000
+DATA c3fe62e42fee00000<>+24(SB)/8, $0x3fe62e42fee00000
+GLOBL c3fe62e42fee00000<>(SB), RODATA|NOPTR, $32
+
+DATA c3dea39ef35793c76<>+0(SB)/8, $0x3dea39ef35793c76
+DATA c3dea39ef35793c76<>+8(SB)/8, $0x3dea39ef35793c76
+DATA c3dea39ef35793c76<>+16(SB)/8, $0x3dea39ef35793c76
+DATA c3dea39ef35793c76<>+24(SB)/8, $0x3dea39ef35793c76
+GLOBL c3dea39ef35793c76<>(SB), RODATA|NOPTR, $32
+
+DATA c3fbd1745d1745d17<>+0(SB)/8, $0x3fbd1745d1745d17
+DATA c3fbd1745d1745d17<>+8(SB)/8, $0x3fbd1745d1745d17
+DATA c3fbd1745d1745d17<>+16(SB)/8, $0x3fbd1745d1745d17
+DATA c3fbd1745d1745d17<>+24(SB)/8, $0x3fbd1745d1745d17
+GLOBL c3fbd1745d1745d17<>(SB), RODATA|NOPTR, $32
+
+DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA c3eb937e11175f095<>+0(SB)/8, $0x3eb937e11175f095
+DATA c3eb937e11175f095<>+8(SB)/8, $0x3eb937e11175f095
+DATA c3eb937e11175f095<>+16(SB)/8, $0x3eb937e11175f095
+DATA c3eb937e11175f095<>+24(SB)/8, $0x3eb937e11175f095
+GLOBL c3eb937e11175f095<>(SB), RODATA|NOPTR, $32
+
+DATA c3f54afd6a052bf5b<>+0(SB)/8, $0x3f54afd6a052bf5b
+DATA c3f54afd6a052bf5b<>+8(SB)/8, $0x3f54afd6a052bf5b
+DATA c3f54afd6a052bf5b<>+16(SB)/8, $0x3f54afd6a052bf5b
+DATA c3f54afd6a052bf5b<>+24(SB)/8, $0x3f54afd6a052bf5b
+GLOBL c3f54afd6a052bf5b<>(SB), RODATA|NOPTR, $32
+
+DATA c3f8f07c1f07c1f08<>+0(SB)/8, $0x3f8f07c1f07c1f08
+DATA c3f8f07c1f07c1f08<>+8(SB)/8, $0x3f8f07c1f07c1f08
+DATA c3f8f07c1f07c1f08<>+16(SB)/8, $0x3f8f07c1f07c1f08
+DATA c3f8f07c1f07c1f08<>+24(SB)/8, $0x3f8f07c1f07c1f08
+GLOBL c3f8f07c1f07c1f08<>(SB), RODATA|NOPTR, $32
+
+DATA c3fe0000000000000<>+0(SB)/8, $0x3fe0000000000000
+DATA c3fe0000000000000<>+8(SB)/8, $0x3fe0000000000000
+DATA c3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
+DATA c3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
+GLOBL c3fe0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA c3f108cabb37565e2<>+0(SB)/8, $0x3f108cabb37565e2
+DATA c3f108cabb37565e2<>+8(SB)/8, $0x3f108cabb37565e2
+DATA c3f108cabb37565e2<>+16(SB)/8, $0x3f108cabb37565e2
+DATA c3f108cabb37565e2<>+24(SB)/8, $0x3f108cabb37565e2
+GLOBL c3f108cabb37565e2<>(SB), RODATA|NOPTR, $32

@@ -2,7 +2,10 @@
 // its public face.
 package truth
 
-import "github.com/paramlearn/paramlearn/internal/legality"
+import (
+	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/legality"
+)
 
 // Tables are shared by all of a system's learners, which must not change them.
 type Tables struct {
@@ -13,6 +16,8 @@ type Tables struct {
 	Classes int
 	// Table returns the truth table, or nil if the system is too large for one.
 	Table func() *Table
+	// Contrasts finds the data's likelihoods against legality, in a mode for which the system has a likelihood.
+	Contrasts func(mode uint8) func(datum int32) (*diagram.Contrast, error)
 }
 
 // A Table says with one look-up whether a grammar is legal, and whether it has a datum.

@@ -37,6 +37,9 @@ func main() {
 	rollVectors()
 	runTrials("runAVX2", avx2)
 	runTrials("runAVX512", avx512)
+	forEachStride("runCircuit", pass.run)
+	forEachStride("moveVectors", pass.move)
+	reweigh()
 	Generate()
 }
 
