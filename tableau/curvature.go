@@ -2,11 +2,14 @@ package tableau
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 const (
@@ -45,6 +48,46 @@ func (f *fitting) waldIntervals(ctx context.Context, fit *Fit) ([]Interval, erro
 	return intervals, ctx.Err()
 }
 
+// withdrawNarrow marks as confounded a weight whose interval is narrow only because the bounds or the prior hold
+// others still: its error more than doubles once they may move as far as the objective lets them. The bound weights
+// that would move with it are confounded too.
+func (f *fitting) withdrawNarrow(ctx context.Context, fit *Fit) error {
+	n, hasError := len(fit.Weights), func(in Interval) bool { return !math.IsNaN(in.SE) }
+	if !slices.ContainsFunc(fit.Intervals, hasError) || f.Bootstrap == 0 && !slices.Contains(fit.Status, Bound) {
+		return nil
+	}
+	slopes, held := make([]float64, n), make([]float64, n)
+	f.likelihood.evaluator().loss(fit.Weights, slopes)
+	bound := list.Where(list.Indices(n), func(c int) bool { return fit.Status[c] == Bound })
+	for _, c := range bound {
+		slope := slopes[c] - f.Prior.precision(c)*f.Prior.mu(c)
+		if f.AllowNegative { // L1 holds it, on the side that it would rather leave by
+			slope = -math.Abs(slope)
+		}
+		held[c] = math.Pow(slope+f.Prior.L1, 2) / 2 // 1 over the mean square of a weight that such a slope holds down
+	}
+	free, err := f.curvature(ctx, fit.Weights, make([]Status, n), f.flatness(), held...)
+	if errors.Is(err, errTooDense) {
+		return nil
+	}
+	for c := 0; c < n && err == nil; c++ {
+		if !hasError(fit.Intervals[c]) || math.Sqrt(free.variance(c)) <= 2*fit.Intervals[c].SE {
+			continue
+		}
+		fit.Status[c], fit.Intervals[c] = Confounded, noIntervals(1)[0]
+		covariances := make([]float64, n)
+		covariances[c] = 1
+		free.solve(covariances)
+		for _, b := range bound {
+			if fit.Status[b] == Bound && 4*covariances[b]*covariances[b] > covariances[c]*free.variance(b) {
+				fit.Status[b] = Confounded
+			}
+		}
+		err = ctx.Err()
+	}
+	return err
+}
+
 // curvatureIsCheap compares its multiplications with those of the search, which took so many iterations.
 func (f *fitting) curvatureIsCheap(iterations int) bool {
 	work, violations := 0.0, 0
@@ -60,9 +103,14 @@ func (f *fitting) curvatureIsCheap(iterations int) bool {
 
 // curvature is the factored Hessian of the objective, over the weights that no
 // bound holds. It is the covariance of the violations given each input, less
-// that given each observed output (Louis 1982), plus the prior's precision.
-func (f *fitting) curvature(ctx context.Context, weights []float64, status []Status, flatness float64) (*gram, error) {
+// that given each observed output (Louis 1982), plus the prior's precision and any more.
+func (f *fitting) curvature(
+	ctx context.Context, weights []float64, status []Status, flatness float64, more ...float64,
+) (*gram, error) {
 	h := hessian{weights: weights, status: status}
+	for c, precision := range more {
+		h.add(unit(c, 1), precision)
+	}
 	for c := range weights {
 		h.add(unit(c, 1), f.Prior.precision(c))
 	}

@@ -174,7 +174,7 @@ func (t *Tableaux) Fit(ctx context.Context, options Options) (*Fit, error) {
 	if fit.Intervals, err = f.intervals(ctx, fit); err != nil {
 		return nil, err
 	}
-	return fit, nil
+	return fit, f.withdrawNarrow(ctx, fit)
 }
 
 func (f *fitting) intervals(ctx context.Context, fit *Fit) ([]Interval, error) {

@@ -78,6 +78,24 @@ func TestAFittedWeightHasItsErrorBesideArbitraryOnes(t *testing.T) {
 	near(t, "the error of a log odds ratio", result.Intervals[2].SE, math.Sqrt(1./30+1./10+1./50+1./5), 1e-6)
 }
 
+// The data give only the difference of the first two weights, and the third on its own.
+func TestAnIntervalIsNotNarrowOnlyBecauseAnotherWeightIsHeld(t *testing.T) {
+	tableaux := contests([]float64{75, 25, 1, -1, 0, 0}, []float64{60, 20, 0, 0, 1, 0}, []float64{5, 50, 0, 0, 0, 1})
+	options := withSigma(tableaux, 10)
+	result := fit(t, tableaux, options)
+	wantStatus(t, result, Confounded, Confounded, Fitted, Bound)
+	if !math.IsNaN(result.Intervals[0].SE) {
+		t.Errorf("the first weight has the interval %v", result.Intervals[0])
+	}
+	// A narrow prior does hold the second near 0.
+	wantStatus(t, fit(t, tableaux, withSigma(tableaux, 0.2)), Fitted, Bound, Fitted, Bound)
+	// With no bound the curvature shows the prior's whole width, which refits under that prior hide.
+	options.AllowNegative = true
+	near(t, "the error", fit(t, tableaux, options).Intervals[0].SE, 10/math.Sqrt2, 0.01)
+	options.Bootstrap = 40
+	wantStatus(t, fit(t, tableaux, options), Confounded, Confounded, Fitted, Fitted)
+}
+
 func TestIntervalsThatWouldMeanNothing(t *testing.T) {
 	for name, result := range map[string]*Fit{
 		"unbounded":   fit(t, odds(5, 0, 1), Options{}),
