@@ -49,7 +49,7 @@ type Layout struct {
 	// PlainCurves are those of format 1, which lack the parameters' means.
 	PlainCurves bool
 
-	priors, targets, setAts []string // the names of the parameters' columns
+	priors, targets, setAts, unsettled []string // the names of the parameters' columns
 }
 
 // The columns by which a reader tells the layout.
@@ -77,6 +77,7 @@ func (l *Layout) setKey(key system.Key) {
 	l.Key, l.Parameters, l.priors = key, key.Names(), key.Columns()
 	for _, name := range l.Parameters {
 		l.targets, l.setAts = append(l.targets, "target_"+name), append(l.setAts, "set_at_"+name)
+		l.unsettled = append(l.unsettled, "unsettled_"+name)
 	}
 }
 
@@ -99,7 +100,7 @@ type SummaryRow struct {
 	MedianIdentifiedAt, MedianConvergedAt float64
 	Measures                                        // means, but for PLanguage
 	Population                            float64   // as in a TargetSample
-	Prior                                 []float64 // only with a corpus
+	Prior, Unsettled                      []float64 // only with a corpus; the latter is by parameter
 }
 
 func (l *Layout) summary(c cells, r *SummaryRow) {
@@ -121,6 +122,7 @@ func (l *Layout) summary(c cells, r *SummaryRow) {
 	}
 	if l.Corpus {
 		each(c.number, l.priors, &r.Prior)
+		each(c.number, l.unsettled, &r.Unsettled)
 	}
 	each(c.label, l.Swept, &r.Swept)
 }

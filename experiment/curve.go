@@ -123,12 +123,19 @@ func (c *Curve) merge(other *Curve) {
 			sums[i].add(other.sums[series][i])
 		}
 	}
-	for i := range c.priors {
-		c.priors[i].add(other.priors[i])
-	}
+	c.pool(other)
 	for i := range c.Updates {
 		c.converged[i] += other.converged[i]
 		c.identified[i] += other.identified[i]
+	}
+}
+
+// pool adds only the priors of further runs with the same checkpoints.
+func (c *Curve) pool(other *Curve) {
+	c.Updates = other.Updates
+	resize(&c.priors, len(other.priors))
+	for i := range c.priors {
+		c.priors[i].add(other.priors[i])
 	}
 }
 

@@ -23,14 +23,15 @@ type Summary struct {
 // A Tally counts the runs of one learner under one condition.
 type Tally struct {
 	Condition, Learner int // indices into the plan
-	Runs               int
+	Runs, Updates      int
 	Outcomes           [system.Undecided + 1]int
 	Impossible         int
 
 	plan                         *Plan
 	passes                       [verdicts]count
 	learned                      map[system.Grammar]*Learned // only when there is a corpus, as is prior
-	prior                        []total
+	prior, priorSquared          []total
+	course                       Curve                     // has only priors, summed over all targets
 	mistakes                     map[[2]system.Grammar]int // runs, by target and grammar; nil if too many
 	convergedAt, identifiedAt    times
 	accuracy, weighted, withheld total
@@ -71,6 +72,9 @@ func (s *Summary) Add(b *Batch) {
 			}
 		}
 	}
+	for i := 0; i < len(b.Curves) && s.plan.Corpus != nil; i++ {
+		tallies[i].course.pool(b.Curves[i])
+	}
 	if b.Last < s.plan.Runs {
 		return
 	}
@@ -86,6 +90,7 @@ func (s *Summary) Add(b *Batch) {
 
 func (t *Tally) add(r *Result, passes [verdicts]int) {
 	t.Runs++
+	t.Updates += r.Updates
 	t.Outcomes[r.Outcome]++
 	t.Impossible += r.Impossible
 	for v, passed := range passes {
@@ -118,6 +123,7 @@ type Learned struct {
 func (t *Tally) addLearned(r *Result) {
 	if t.learned == nil {
 		t.learned, t.prior = map[system.Grammar]*Learned{}, make([]total, len(r.Prior))
+		t.priorSquared = make([]total, len(r.Prior))
 	}
 	l := cmp.Or(t.learned[r.Learned], &Learned{Grammar: r.Learned})
 	l.Runs++
@@ -125,6 +131,7 @@ func (t *Tally) addLearned(r *Result) {
 	t.learned[r.Learned] = l
 	for i, p := range r.Prior {
 		t.prior[i].add(totalOf(p))
+		t.priorSquared[i].add(totalOf(p * p))
 	}
 }
 
@@ -182,6 +189,34 @@ func (t *Tally) Commonest() []*Learned {
 	})
 }
 
+// unsettled is 1 for each parameter whose mean is no resting place, and 0 for the rest. Either the runs ended far
+// apart, or in the second half of the last stage the mean's steps added up where they should cancel, and to more than
+// a trifle of its whole change. It is NaN without the curves of a corpus.
+func (t *Tally) unsettled() []float64 {
+	key, c := t.plan.System.Key(), &t.course
+	if c.Updates == nil {
+		return slices.Repeat([]float64{math.NaN()}, len(key))
+	}
+	last, begun := len(c.Updates)-1, slices.Max(append(t.plan.Conditions[t.Condition].Changes(), 0))
+	half, _ := slices.BinarySearch(c.Updates, (begun+c.Updates[last])/2)
+	half, unsettled := min(half, last-1), make([]float64, len(key))
+	for i, slot := range key.Slots() {
+		change := func(from, to int) float64 {
+			return math.Abs(c.priorsAt(to)[i].mean(t.Runs) - c.priorsAt(from)[i].mean(t.Runs))
+		}
+		net, squares := change(half, last), 0.0
+		for at := half; at < last; at++ {
+			squares += float64(change(at, at+1) * change(at, at+1))
+		}
+		p := t.prior[i].mean(t.Runs)
+		variance := t.priorSquared[i].mean(t.Runs) - float64(p*p) // p(1 − p) if every run is at 0 or 1
+		if variance > max(p*(1-p)/4, .01) || net*net >= squares && net > max(change(0, last)/20, .001) {
+			unsettled[slot.Parameter] = 1
+		}
+	}
+	return unsettled
+}
+
 // Row returns the tally as summary.csv has it.
 func (t *Tally) Row() SummaryRow {
 	return SummaryRow{
@@ -189,7 +224,7 @@ func (t *Tally) Row() SummaryRow {
 		Shares:             [verdicts]Share{t.Correct(), t.Identified(), t.Converged()},
 		MedianIdentifiedAt: t.MedianIdentifiedAt(), MedianConvergedAt: t.MedianConvergedAt(),
 		Measures:   Measures{t.Accuracy(), math.NaN(), t.weighted.mean(t.Runs), t.withheld.mean(t.withholding)},
-		Population: t.plan.sample().Population, Prior: meansOf(t.prior, t.Runs),
+		Population: t.plan.sample().Population, Prior: meansOf(t.prior, t.Runs), Unsettled: t.unsettled(),
 	}
 }
 

@@ -46,8 +46,8 @@ func (r *results) timeFigure() document.Figure {
 		measure{"converged", func(s *series) figure.Curve { return staircase(s, s.convergedAt) }},
 		measure{"identified", func(s *series) figure.Curve { return staircase(s, s.identifiedAt) }})
 	return document.Figure{Name: "time", Figure: f,
-		Caption: "The share of runs that have passed the threshold for good by each update. " +
-			"A line that ends below 1 leaves runs that never did."}
+		Caption: "The share of runs that have passed the threshold by each update, and stay there to the end. " +
+			"A rise at the very end may be only runs that hover about it."}
 }
 
 // learnedTable stands in for the outcomes where there is no target.

@@ -70,10 +70,10 @@ func (r *results) document() document.Document {
 	}
 	r.showParameters(d.Add("Parameters"))
 	r.showSummary(d.Add("Summary"))
-	d.Add("Differences between learners", r.comparisons)
-	r.showKey(d.Add("Key"))
 	r.showSweep(d.Add("The sweep"))
 	d.Add("Learning curves", r.curvesFigure())
+	d.Add("Differences between learners", r.comparisons)
+	r.showKey(d.Add("Key"))
 	if r.targeted {
 		d.Add("Outcomes", r.outcomesFigure())
 		r.showErrors(d.Add("Errors by parameter"))

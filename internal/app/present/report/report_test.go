@@ -122,10 +122,10 @@ func TestNumbers(t *testing.T) {
 	converged := line(r.timeFigure(), 0, 0)
 	wantText(t, fmt.Sprint(converged.X, converged.Y), "[5 10 10 20] [0 0 0.25 0.25]")
 	wantText(t, fmt.Sprintf("%.2f", line(r.traceFigure(), 0, 1).Y), "[0.50 0.70]")
-	wantText(t, rows(blocks(r.showSummary), 1), `[["edl" "-" "-" "2" "0" "1" "0" "1" "0"]]`)
+	wantText(t, rows(blocks(r.showSummary), 2), `[["edl" "-" "-" "2" "0" "1" "0" "1" "0"]]`)
 	wantText(t, rows(blocks(r.showTargets), 0),
 		`[["edl" "g10" "0 of 2" "2 tie, with 1 run each; one is: a=0" "0 of 2" "" "0.050" "0.400"] `+
-			`["edl" "g01" "2 of 2" "" "1 of 2" "20" "0.850" "0.900"]]`)
+			`["edl" "g01" "2 of 2" "" "1 of 2" "unclear" "0.850" "0.900"]]`)
 	wantText(t, rows(blocks(r.showErrors), 1), `[["edl" "a" "a=1" "a=0" "2" "50%"]]`)
 	// On g10 the first run sets a, but to the wrong value.
 	wantText(t, rows(blocks(r.showOrder), 1), `[["edl" "g01" "a" "A" "2 of 2"] ["edl" "g10" "A" "a" "2 of 2"]]`)
@@ -141,7 +141,7 @@ func TestFiles(t *testing.T) {
 		want = append(want, "figures/"+name+".pdf", "figures/"+name+".png", "figures/"+name+".svg")
 	}
 	wantText(t, fmt.Sprint(slices.Sorted(maps.Keys(files))), fmt.Sprint(slices.Sorted(slices.Values(want))))
-	if row := `edl & 50.0\% [15.0, 85.0] & `; !strings.Contains(string(files["summary.tex"]), row) {
+	if row := `edl & 25.0\% [4.6, 69.9]  & 50.0`; !strings.Contains(string(files["summary.tex"]), row) {
 		t.Errorf("no row %q in\n%s", row, files["summary.tex"])
 	}
 	if !maps.EqualFunc(files, render(t, folder(t, "runs.csv", "0.7,,,", "0.7,NA,NA,")), slices.Equal) {
@@ -279,7 +279,7 @@ func TestInBrowser(t *testing.T) {
 	dir := run(t, "system = 'colag'\nruns = 1\nupdates = 2\nnoise = [0, 0.1]\nlearner = 'vl,tla'")
 	tab := pagetest.Open(t, outdir.Files{document.PageFile: must(Read(t.Context(), dir)).As(document.HTML)})
 	tab.Want(`[...document.querySelectorAll("h2")].map(h => h.textContent)`,
-		"Summary,Differences between learners,Key,The sweep,Learning curves,Outcomes,Errors by parameter,"+
+		"Summary,The sweep,Learning curves,Differences between learners,Key,Outcomes,Errors by parameter,"+
 			"Time to learn,Targets,Each parameter's curve,Order of acquisition,To run it again")
 	const count = `document.querySelector("#on-targets .count").textContent`
 	tab.Want(count, "25 of 12,288 rows")

@@ -104,6 +104,7 @@ type series struct {
 	threshold     float64
 	label, legend string // its name in full, and within its facet
 	changes       []int  // the updates after which a stage ends
+	allowed       int    // the updates that a run could have had, if it may stop sooner
 	chosen, drawn bool
 
 	runTotals
@@ -118,6 +119,9 @@ func (r *results) add(row experiment.SummaryRow) *series {
 		conditions := r.settings.Conditions
 		c := conditions[len(r.series)/len(r.settings.Learners)%len(conditions)]
 		s.threshold, s.changes = c.Threshold, c.Changes()
+		if c.Settle > 0 {
+			s.allowed = c.Updates
+		}
 	}
 	r.series, r.targeted = append(r.series, s), !math.IsNaN(row.Shares[experiment.Correct].Value)
 	return s

@@ -131,14 +131,17 @@ func (r *results) share(s *series, v experiment.Verdict) experiment.Share {
 	return s.Shares[v]
 }
 
-// median is the update at which those runs converged, or else identified their targets.
+// median is the update at which those runs converged, or else identified their targets; NaN if unclear.
 func (r *results) median(s *series, v experiment.Verdict) float64 {
-	exact, times := s.MedianIdentifiedAt, s.identifiedAt
+	median, times := s.MedianIdentifiedAt, s.identifiedAt
 	if v == experiment.Converged {
-		exact, times = s.MedianConvergedAt, s.convergedAt
+		median, times = s.MedianConvergedAt, s.convergedAt
 	}
 	if r.only.Targets != nil {
-		return times.quantile(0.5, s.picked.runs)
+		median = times.quantile(0.5, s.picked.runs)
 	}
-	return exact
+	if s.isUnclear(median, &s.picked) {
+		return math.NaN()
+	}
+	return median
 }

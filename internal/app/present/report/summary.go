@@ -10,6 +10,7 @@ import (
 	"github.com/paramlearn/paramlearn/internal/app/document"
 	"github.com/paramlearn/paramlearn/internal/app/study"
 	"github.com/paramlearn/paramlearn/internal/prose"
+	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -37,7 +38,8 @@ func Summary(st *study.Study, summary *experiment.Summary) document.Document {
 func tallied(st *study.Study, summary *experiment.Summary) *results {
 	r := &results{Layout: st.Plan.Layout(), settings: st.Settings}
 	for i := range summary.Rows {
-		r.add(summary.Rows[i].Row()).all.outcomes = summary.Rows[i].Outcomes
+		t := &summary.Rows[i]
+		r.add(t.Row()).all = tally{runs: t.Runs, updates: t.Updates, outcomes: t.Outcomes}
 	}
 	return r
 }
@@ -53,7 +55,7 @@ func (r *results) showParameters(out *document.Section) {
 		for i, slot := range r.Key.Slots() {
 			cell := prose.Share(s.Prior[i])
 			if s.Prior[i] >= .001 { // a value that is out of the running does not vary
-				cell += leaning(r.Key.Distribution(s.Prior, slot.Parameter), s.threshold)
+				cell += s.leaning(r.Key, slot.Parameter)
 			}
 			t.Text(r.Key.Heading(slot), cell)
 			if r.Key.Heading(slot) != r.Parameters[slot.Parameter] {
@@ -61,17 +63,21 @@ func (r *results) showParameters(out *document.Section) {
 			}
 		}
 	}
-	out.Say("Each parameter's mean probability of %s at the end. "+
-		"One short of the threshold is variable, or undecided if it favours no value:", what)
+	out.Say("Each parameter's mean probability of %s at the end. One short of the threshold is undecided if it "+
+		"favours no value, unsettled if it is still moving or the runs disagree (try more updates), and variable if "+
+		"it has come to rest:", what)
 	out.Add(t)
 }
 
-// leaning is the remark on a parameter whose values have some probabilities.
-func leaning(values []float64, threshold float64) string {
+// leaning is the remark on a parameter at the end.
+func (s *series) leaning(key system.Key, parameter int) string {
+	values := key.Distribution(s.Prior, parameter)
 	switch most := slices.Max(values); {
 	case most-slices.Min(values) < .001:
 		return " undecided"
-	case most < threshold:
+	case most < s.threshold && s.Unsettled[parameter] > 0:
+		return " unsettled"
+	case most < s.threshold:
 		return " variable"
 	}
 	return ""
@@ -99,11 +105,10 @@ func (r *results) shareColumns() []column {
 		heard = "the target"
 	}
 	return []column{
-		{r.targeted, "correct",
-			"runs whose most probable grammar at the end, however unsure, has the target's language",
-			share(experiment.Correct)},
-		{r.targeted, "identified", "runs that end giving that language a probability of at least the threshold",
+		{r.targeted, "identified", "runs that end giving the target's language a probability of at least the threshold",
 			share(experiment.Identified)},
+		{r.targeted, "correct", "runs whose most probable grammar at the end, however unsure, has that language",
+			share(experiment.Correct)},
 		{
 			true, "converged", "runs that end with " + accuracy + " of at least the threshold",
 			share(experiment.Converged),
@@ -119,9 +124,37 @@ func (r *results) shareColumns() []column {
 
 func (r *results) timeColumns() []column {
 	return []column{
-		{r.targeted, "identified at", "", func(s *series) string { return prose.Count(s.MedianIdentifiedAt) }},
-		{true, "converged at", "", func(s *series) string { return prose.Count(s.MedianConvergedAt) }},
+		{r.targeted, "identified at", "", func(s *series) string { return s.when(s.MedianIdentifiedAt, &s.all) }},
+		{true, "converged at", "", func(s *series) string { return s.when(s.MedianConvergedAt, &s.all) }},
 	}
+}
+
+// isUnclear reports whether some runs' milestone held too briefly to be believed. That of a learner who hovers about
+// the threshold is near the end of a run, however long.
+func (s *series) isUnclear(update float64, of *tally) bool {
+	return update >= .75*max(of.mean(float64(of.updates)), float64(s.allowed))
+}
+
+func (s *series) when(update float64, of *tally) string {
+	if s.isUnclear(update, of) {
+		return "unclear"
+	}
+	return prose.Count(update)
+}
+
+// unsure names the learners that their share of correct runs would flatter.
+func (r *results) unsure() document.Text {
+	var names []string
+	for _, s := range r.series {
+		identified := s.Shares[experiment.Identified].Value
+		if s.Shares[experiment.Correct].Value-identified >= .05 {
+			names = append(names, fmt.Sprintf("%s (%s identified)", s.label, prose.Percent(identified)))
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return document.Text("Often correct while still unsure of the language: " + prose.Some(names) + ".")
 }
 
 // interval is padded so that the shares of a column line up.
@@ -153,6 +186,10 @@ func (r *results) showSummary(out *document.Section) {
 		}
 	}
 	key.Add("... at", `the median update from which that held; "-" unless over half the runs got there`)
+	if slices.Contains(slices.Concat(r.tableOf(r.timeColumns()).Rows...), tabular.Numeral("unclear")) {
+		key.Add("unclear", "it held for no more than the last quarter of the run, so the learner may only be "+
+			"hovering about the threshold; more updates would tell")
+	}
 	if r.targeted {
 		var outcomes []column
 		for o, name := range system.RelationNames {
@@ -160,7 +197,7 @@ func (r *results) showSummary(out *document.Section) {
 				return prose.Count(s.all.outcomes[o])
 			}})
 		}
-		out.Add(r.tableOf(r.shareColumns()), r.tableOf(r.timeColumns(), outcomes))
+		out.Add(r.tableOf(r.shareColumns()), r.unsure(), r.tableOf(r.timeColumns(), outcomes))
 		key.Add("same, ...", "runs by how the language that they end with relates to the target's")
 		key.Add("undecided", "runs whose most probable grammars tie, and have different languages")
 	} else {

@@ -23,6 +23,8 @@ const (
 	mostGridRows    = 40
 )
 
+const inTime = "over half of the runs get there before their last quarter."
+
 // A dimension is a swept column, with the values that it has in the chosen series.
 type dimension struct {
 	column int
@@ -112,7 +114,7 @@ func (r *results) sweepLines(out *document.Section, d dimension) {
 		Caption: "How often learning succeeds, by " + axis.Label + ", with 95% intervals." + note})
 	out.Add(document.Figure{Name: file + "-time",
 		Figure:  draw(figure.Axis{Label: "median updates", Log: true}, times, median),
-		Caption: "How long it takes. There is no point unless over half of the runs get there." + note})
+		Caption: "How long it takes. There is no point unless " + inTime + note})
 }
 
 var unsafeInName = regexp.MustCompile(`[^a-z0-9]`)
@@ -160,7 +162,7 @@ func (r *results) sweepGrids(out *document.Section, x, y dimension) {
 		}
 		span := math.Log(max(slowest/soonest, 4)) // small differences get small ones of shade
 		draw(v.String()+"-time", "The median update at which runs "+v.String()+"; darker is sooner. "+
-			"A dash means that no more than half of the runs got there.", func(s *series) (float64, string) {
+			"There is a dash unless "+inTime, func(s *series) (float64, string) {
 			median := r.median(s, v)
 			return 1 - math.Log((1+median)/soonest)/span, cmp.Or(prose.Count(median), "–")
 		})

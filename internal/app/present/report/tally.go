@@ -23,7 +23,7 @@ type tally struct {
 	outcomes            [system.Undecided + 1]int
 	identifiedAt        int // over the runs that identified it
 	accuracy, pLanguage float64
-	longest             int    // run, in updates
+	longest, updates    int    // of the longest run, and of all
 	mistakes            counts // in words, while runs are being added
 	mistake             string // the commonest of them
 	mistaken, tied      int    // the runs that made it, and the other mistakes that are as common
@@ -32,7 +32,7 @@ type tally struct {
 func (t *tally) add(run *experiment.Result) {
 	t.runs++
 	t.outcomes[run.Outcome]++
-	t.longest = max(t.longest, run.Updates)
+	t.longest, t.updates = max(t.longest, run.Updates), t.updates+run.Updates
 	t.accuracy += run.Accuracy
 	t.pLanguage += run.PLanguage
 	for v, passed := range run.Passes() {

@@ -46,12 +46,12 @@ func (r *results) showTargets(out *document.Section) {
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return order(a.tally, b.tally) })
-	t := document.Table{Caption: caption}
+	t := document.Table{Caption: caption + " A time in the last quarter of a run is unclear."}
 	for _, e := range entries {
 		r.row(&t, e.series).Label("target", r.named(e.target)).
 			Numeral("correct", prose.OutOf(e.passes[experiment.Correct], e.runs)).Text(mistake, e.tellMistake()).
 			Numeral("identified", prose.OutOf(e.passes[experiment.Identified], e.runs)).
-			Numeral("identified at", prose.Count(e.meanIdentifiedAt())).
+			Numeral("identified at", e.series.when(e.meanIdentifiedAt(), e.tally)).
 			Share("p_language", e.mean(e.pLanguage)).Share("accuracy", e.mean(e.accuracy))
 	}
 	out.Add(t)
