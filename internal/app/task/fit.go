@@ -96,5 +96,8 @@ func (d *Delivery) deliver(ctx context.Context, run func(context.Context) ([]fit
 		doc.Add("", fitreport.Of(results).Table(d.Show))
 	}
 	doc.Notes = list.Map(doc.Notes, func(note string) string { return "note: " + note })
+	if d.Out != "" {
+		doc.Notes = append(doc.Notes, wrote(d.Out))
+	}
 	return doc, nil
 }

@@ -43,7 +43,8 @@ func savedBy(ctx context.Context, host input.Host, st *study.Study) Saved {
 			if err := st.Evolution.Read(ctx, dir, digest.Add); err != nil {
 				return document.Document{}, err
 			}
-			return withRecord(digest.Document(), st), nil
+			d, err := digest.Document(ctx)
+			return withRecord(d, st), err
 		}
 		return report.Read(ctx, dir)
 	})}
@@ -153,7 +154,8 @@ func tabulation(host input.Host, folder *store.Folder, saved Saved) store.Finish
 			if err != nil {
 				return nil, err
 			}
-			return filesOf(digest.Document()), nil
+			d, err := digest.Document(ctx)
+			return filesOf(d), err
 		}}
 	}
 	return folder.OfRuns(func(summary *experiment.Summary) outdir.Files {

@@ -70,6 +70,7 @@ func runInMemory(ctx context.Context, host input.Host, st *study.Study) (Result,
 	st.Plan.Trace = false // nothing would show it
 	summary := experiment.NewSummary(st.Plan)
 	options := optionsOf(host, st, "Running")
+	options.NoCurves = st.Plan.Corpus == nil // whose summary tells if parameters are still moving
 	err := experiment.Execute(ctx, st.Plan, st.Plan.Spans(1), options, func(b *experiment.Batch) error {
 		summary.Add(b)
 		return nil
@@ -111,10 +112,13 @@ func evolveInMemory(ctx context.Context, host input.Host, st *study.Study) (Resu
 	var d document.Document
 	if st.Settings.Format != document.CSV {
 		digest := change.Digest{Study: st}
-		if err := feed(digest.Passing(func(*experiment.Generation) error { return nil })); err != nil {
+		err := feed(digest.Passing(func(*experiment.Generation) error { return nil }))
+		if err == nil {
+			d, err = digest.Document(ctx)
+		}
+		if err != nil {
 			return nil, err
 		}
-		d = digest.Document()
 	}
 	// The table may be too long to hold, so it is made as it is written.
 	d.Data = []document.Data{{Write: func(out io.Writer) error { return st.Evolution.Tabulate(out, io.Discard, feed) }}}
@@ -137,5 +141,5 @@ func score(ctx context.Context, host input.Host, st *study.Study) (document.Docu
 }
 
 func optionsOf(host input.Host, st *study.Study, stage string) experiment.Options {
-	return experiment.Options{Jobs: st.Settings.System.Jobs, Progress: host.Progress(stage), NoCurves: true}
+	return experiment.Options{Jobs: st.Settings.System.Jobs, Progress: host.Progress(stage)}
 }

@@ -76,6 +76,8 @@ func (r *Reproduce) Do(ctx context.Context, _ input.Host, _ ...string) (Result, 
 		return nil, err
 	}
 	err = d.Save(ctx, r.Out)
-	d.Notes = append(d.Notes, "\nWrote "+filepath.Join(r.Out, document.PageFile))
+	d.Notes = append(d.Notes, wrote(r.Out))
 	return d, err
 }
+
+func wrote(dir string) string { return "\nWrote " + filepath.Join(dir, document.PageFile) }

@@ -3,9 +3,12 @@ package change
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/paramlearn/paramlearn/experiment"
 	"github.com/paramlearn/paramlearn/internal/app/present/setup"
@@ -35,6 +38,7 @@ type series struct {
 	drawn        bool
 	points       []*point                   // in order of generation
 	majorities   map[system.Grammar]float64 // the histories that end with a grammar in over half the children
+	unlearned    []string                   // the values that changed because learning is cut short
 }
 
 // A point is one generation of all a series's histories.
@@ -137,4 +141,35 @@ func (p *point) rest(grammars []system.Grammar) float64 {
 		rest -= p.shares[g]
 	}
 	return math.Round(1e8*max(0, rest)) / 1e8
+}
+
+// unlearned names the values that changed because children stop before they have learned. It raises some children of
+// generation 0 twice, the second time for four times as long, and looks for a gap that is no chance and that could
+// add up to a point, since later generations may magnify it. If they cannot be raised, it claims nothing.
+func (d *Digest) unlearned(ctx context.Context, s *series, learner int) (names []string) {
+	shifts, short := s.notableShifts(d.System.Key()), *s.Lineage
+	if len(shifts) == 0 {
+		return nil
+	}
+	short.Generations, short.Children, short.Parents = 1, 1, 0
+	long := short
+	long.Updates, long.Stages = 4*short.Updates, slices.Clone(short.Stages)
+	if n := len(long.Stages); n > 0 {
+		long.Stages[n-1].Updates += long.Updates - short.Updates
+	}
+	trial := experiment.Evolution{System: d.System, Learners: d.Evolution.Learners[learner:][:1],
+		Lineages: []experiment.Lineage{short, long}, Runs: min(30, s.runs*s.Generations*s.Children)}
+	raised, err := experiment.Evolve(ctx, &trial, experiment.Options{Jobs: d.Settings.System.Jobs})
+	raised = slices.DeleteFunc(raised, func(g experiment.Generation) bool { return g.Number == 0 })
+	for _, v := range shifts {
+		gaps := make([]float64, trial.Runs)
+		for i := 0; i < len(gaps) && err == nil; i++ {
+			gaps[i] = (v.of(raised[i].Prior) - v.of(raised[len(gaps)+i].Prior)) * math.Copysign(1, s.change(v))
+		}
+		gap, sd := stat.MeanStdDev(gaps, nil)
+		if gap > 3*stat.StdErr(sd, float64(len(gaps))) && gap*float64(s.Generations) >= notable/5 {
+			names = append(names, v.name)
+		}
+	}
+	return names
 }

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -16,7 +17,10 @@ import (
 const mostTold = 4
 
 // Document tells how the populations changed, once all the generations have been added.
-func (d *Digest) Document() document.Document {
+func (d *Digest) Document(ctx context.Context) (document.Document, error) {
+	for i, s := range d.series {
+		s.unlearned = d.unlearned(ctx, s, i%len(d.Evolution.Learners))
+	}
 	doc := document.Document{Title: "Language change in " + d.SystemName(), Lead: d.lead()}
 	if len(d.series) > 1 {
 		doc.Add("", d.overview())
@@ -34,7 +38,7 @@ func (d *Digest) Document() document.Document {
 		{Term: "a value's share", Meaning: "its mean probability in the children's final beliefs"},
 		{Term: "a grammar's share", Meaning: "the children for whom it is the most probable grammar, however narrowly"},
 	})
-	return doc
+	return doc, ctx.Err()
 }
 
 func (d *Digest) lead() string {
@@ -63,6 +67,9 @@ func (d *Digest) overview() (t document.Table) {
 		t.Text("changed most", v.name).Share("from", v.of(s.first().mean)).Share("to", v.of(last.mean))
 		if s.runs > 1 {
 			t.Text("in single histories", prose.Share(min(low, high))+" to "+prose.Share(max(low, high)))
+		}
+		if s.unlearned != nil {
+			t.Text("a cause", "too few data")
 		}
 	}
 	return t

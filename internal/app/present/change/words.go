@@ -45,13 +45,21 @@ func (s *series) shifts(key system.Key) (shifts []shift) {
 
 func (s *series) change(v shift) float64 { return v.of(s.last().mean) - v.of(s.first().mean) }
 
+func (s *series) notableShifts(key system.Key) []shift {
+	return list.Where(s.shifts(key), func(v shift) bool { return math.Abs(s.change(v)) >= notable })
+}
+
 // percent does not tell a belief at its bound from certainty.
 func percent(share float64) string { return prose.Percent(math.Round(1e4*share) / 1e4) }
 
 // tell says how the parameters changed.
 func (s *series) tell(out *document.Section, key system.Key) {
 	const most = 6
-	shifts := list.Where(s.shifts(key), func(v shift) bool { return math.Abs(s.change(v)) >= notable })
+	shifts := s.notableShifts(key)
+	if s.unlearned != nil {
+		out.Say("These children hear too few data to finish learning, so beliefs slide back toward their start. "+
+			"That sets off the change in %s; try more updates before you interpret it.", prose.Some(s.unlearned))
+	}
 	for _, v := range list.First(shifts, most) {
 		out.Add(document.Text(s.tellShift(v)))
 	}
@@ -141,6 +149,9 @@ func (s *series) tellWinner(sys *system.System) string {
 		percent(ended[is]))
 	if began[is] > 0 {
 		return fmt.Sprintf("%s; it began with %s.", text, percent(began[is]))
+	}
+	if s.unlearned != nil {
+		return text + ", though their learning is unfinished."
 	}
 	founders := ranked(began)
 	isEquivalent := func(g system.Grammar) bool { return sys.Relate(is, g) == system.Equivalent }
