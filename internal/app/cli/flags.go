@@ -96,6 +96,9 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	if example != "" && cmd.Flag("learner") != nil {
 		return fmt.Errorf("%w; it is a learner's setting, as in --learner %s", err, example)
 	}
+	if typed == "target" && cmd.Flag("population") != nil {
+		return fmt.Errorf("%w; name the grammars of generation 0 with --population", err)
+	}
 	var names []string
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	if nearest := spell.Nearest(typed, names); nearest != "" {
@@ -106,10 +109,12 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 
 // oneArgument is the Args of a command that takes one, which want describes.
 func oneArgument(want string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
+	return func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) == 0:
 			return errors.New("give " + want)
+		case len(args) > 1 && cmd.Flag("output") != nil && !cmd.Flag("output").Changed:
+			return errors.New("give the datum as --output " + prose.ShellWord(strings.Join(args[1:], " ")))
 		case len(args) > 1:
 			return fmt.Errorf("%q is one argument too many, after %q; "+
 				"join a list with commas, and quote text that has spaces", args[1], args[0])

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -157,12 +158,31 @@ func (s *Settings) sweepLearners() error {
 			l.Tags[LearnerPrefix+name] = l.Value(name)
 		}
 	}
-	return nil
+	return s.checkLastLine(tables[len(tables)-1])
+}
+
+// checkLastLine refuses a setting that both the last learner and the experiment have, such as noise, if it may have
+// been added at the end of the file for the experiment.
+func (s *Settings) checkLastLine(t table) error {
+	if len(t.options) == 0 {
+		return nil
+	}
+	o := t.options[len(t.options)-1]
+	inStage := slices.ContainsFunc(s.stages, func(st stage) bool { return st.option(o.name).texts != nil })
+	if o.line <= t.line || s.values[o.name] == nil || s.Given(o.name) || inStage {
+		return nil
+	}
+	return o.fault("%s is under [[learner]], and so would be only that learner's; for the experiment's, move it "+
+		"above the first [[learner]], or else keep it and write %[1]s = %s there", o.name, literal(s.values[o.name][0]))
 }
 
 // specs crosses the values of the table's options, if they come to no more than most.
 func (t table) specs(its *script.Script, most int) ([]learn.Spec, error) {
 	base, err := learn.ParseSpec(its, t.name)
+	name, _, _ := strings.Cut(t.name, ":")
+	if file := name + script.Extension; err != nil && !slices.Contains(learn.Names(), name) && t.hasFile(file) {
+		err = fmt.Errorf("there is no built-in learner %q; did you mean the script %s?", name, file)
+	}
 	if err != nil {
 		return nil, t.locate(err)
 	}
