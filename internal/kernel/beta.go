@@ -12,9 +12,11 @@ func BetaQuantile(p, a, b float64) float64 {
 	for high-low > 1e-11 {
 		x := (low + high) / 2
 		density := Exp(max(-700, float64(a*Log(x))+float64(b*Log(1-x))-logBeta))
-		below := density / a * betaFraction(x, a, b)
+		var below float64
 		if x > (a+1)/(a+b+2) { // where only the mirror image converges quickly
 			below = 1 - float64(density/b*betaFraction(1-x, b, a))
+		} else {
+			below = density / a * betaFraction(x, a, b)
 		}
 		if below < p {
 			low = x
