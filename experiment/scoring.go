@@ -161,12 +161,7 @@ func Score(ctx context.Context, s *Scoring, options Options) (fits []Fit, err er
 		if err != nil {
 			return nil, cmp.Or(ctx.Err(), fmt.Errorf("learner %q, %w", f.Key.Learner, err))
 		}
-		for person, own := range predictions {
-			for i := range own {
-				own[i].Group = groups[person]
-			}
-		}
-		f.Predictions = pooled(slices.Concat(predictions...))
+		f.Predictions = pooled(predictions, groups)
 		fits = append(fits, f)
 	}
 	return fits, nil
@@ -214,20 +209,28 @@ func (s *Scoring) commonest() []system.Datum {
 	return data[:min(len(data), most)]
 }
 
-// pooled averages the participants' own predictions.
-func pooled(own []Prediction) (all []Prediction) {
-	compare := func(a, b Prediction) int { return cmp.Or(a.Group-b.Group, int(a.Datum-b.Datum), a.Test-b.Test) }
-	slices.SortStableFunc(own, compare)
-	for _, p := range own {
-		if len(all) == 0 || compare(all[len(all)-1], p) != 0 {
-			all = append(all, Prediction{Datum: p.Datum, Group: p.Group, Test: p.Test})
+// pooled averages the predictions of participants, who each have a group.
+func pooled(predictions [][]Prediction, groups []int) (all []Prediction) {
+	places := map[[3]int]int{}
+	for person, own := range predictions {
+		for _, p := range own {
+			key := [3]int{groups[person], int(p.Datum), p.Test}
+			place, known := places[key]
+			if !known {
+				place, places[key] = len(all), len(all)
+				all = append(all, Prediction{Datum: p.Datum, Group: groups[person], Test: p.Test})
+			}
+			all[place].Responses++
+			all[place].Observed += p.Observed
+			all[place].Predicted += p.Predicted
 		}
-		sum := &all[len(all)-1]
-		sum.Responses, sum.Observed, sum.Predicted = sum.Responses+1, sum.Observed+p.Observed, sum.Predicted+p.Predicted
 	}
 	for i := range all {
 		all[i].Observed /= float64(all[i].Responses)
 		all[i].Predicted /= float64(all[i].Responses)
 	}
+	slices.SortFunc(all, func(a, b Prediction) int {
+		return cmp.Or(a.Group-b.Group, int(a.Datum-b.Datum), a.Test-b.Test)
+	})
 	return all
 }
