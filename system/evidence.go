@@ -28,8 +28,8 @@ type Evidence struct {
 // is ambiguous, and ~ if it is irrelevant.
 func (e Evidence) Pattern(key Key) string {
 	pattern := []byte{'g'}
-	for i := range key {
-		if value, forced := key.Decided(e.Forced, i); forced {
+	for i, f := range key.fields() {
+		if value, forced := f.decided(e.Forced); forced {
 			pattern = append(pattern, byte('0'+value))
 		} else {
 			pattern = append(pattern, "~*"[e.Ambiguous.Value(i)])

@@ -205,7 +205,11 @@ func (k Key) Allowed(p Partial, parameter int) (values []int) {
 
 // Decided returns a parameter's value in a partial grammar, if that allows only one.
 func (k Key) Decided(p Partial, parameter int) (value int, ok bool) {
-	f, allowed := k.field(parameter), 0
+	return k.field(parameter).decided(p)
+}
+
+func (f field) decided(p Partial) (value int, ok bool) {
+	allowed := 0
 	for v := range f.values() {
 		if f.allows(p, v) {
 			value, allowed = v, allowed+1

@@ -88,24 +88,19 @@ func (s survey) ambiguity() {
 }
 
 func showings(key system.Key, data []system.Evidence) document.Table {
+	counts := make([][256]int, len(key)) // by parameter, and by its character in a pattern
+	for _, e := range data {
+		for i, shown := range []byte(e.Pattern(key)[1:]) {
+			counts[i][shown]++
+		}
+	}
 	t := document.Table{Fixed: true}
 	for i, p := range key {
-		forcing, ambiguous, irrelevant := make([]int, len(p.Words)), 0, 0
-		for _, e := range data {
-			switch value, forced := key.Decided(e.Forced, i); {
-			case forced:
-				forcing[value]++
-			case e.Ambiguous.Value(i) == 1:
-				ambiguous++
-			default:
-				irrelevant++
-			}
-		}
 		t.Row().Text("parameter", p.Name)
-		for value, data := range forcing {
-			t.Int(fmt.Sprint("force ", value), data)
+		for value := range p.Words {
+			t.Int(fmt.Sprint("force ", value), counts[i]['0'+value])
 		}
-		t.Int("ambiguous", ambiguous).Int("irrelevant", irrelevant)
+		t.Int("ambiguous", counts[i]['*']).Int("irrelevant", counts[i]['~'])
 	}
 	return t
 }
