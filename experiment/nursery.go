@@ -40,7 +40,8 @@ func (n *nursery) prepare(e *Evolution, h History) (err error) {
 	if n.lineage == l && (h.Run == before.Run || !ranked) {
 		return nil
 	}
-	n.lineage, n.voices = l, make([]voices, len(stages))
+	n.lineage = l
+	resize(&n.voices, len(stages))
 	n.speaker.source.stages = make([]mixture, len(stages))
 	everything := audibleData(e.System, complement(nil, e.System.Len()))
 	for i, s := range stages {

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/paramlearn/paramlearn/system"
@@ -19,6 +20,7 @@ type voices struct {
 	recent    [1 << recentBits]recent // spares most look-ups in languages, whose branches are mispredicted
 	cached    int                     // data
 	noise     []system.Datum          // all that pass the filter
+	scratch   pool
 
 	withhold chance
 	parents  []adult
@@ -39,9 +41,14 @@ type recent struct {
 // maxCached is the most data in the languages that a worker keeps.
 const maxCached = 1 << 22
 
+// prepare keeps the languages that are listed already, unless the stage filters or ranks them otherwise.
 func (v *voices) prepare(d *drawer, st stage, history runKey, withhold float64) {
+	if v.drawer != nil && v.Only == st.Only && v.Zipf == 0 && st.Zipf == 0 {
+		v.stage, v.withhold = st, chanceOf(withhold)
+		return
+	}
 	sys := d.system
-	v.drawer, v.stage, v.withhold, v.languages = d, st, chanceOf(withhold), map[system.Grammar]*pool{}
+	*v = voices{drawer: d, stage: st, withhold: chanceOf(withhold), languages: map[system.Grammar]*pool{}}
 	v.noise = slices.DeleteFunc(complement(nil, sys.Len()), st.stops)
 	if st.Zipf == 0 && sys.Legal().Count()*float64(len(sys.Language(sys.NewProduct().Best()))) > maxCached {
 		v.utterer = v.newUtterer()
@@ -135,17 +142,13 @@ func (v *voices) list(g system.Grammar) *pool {
 	if language := v.languages[g]; language != nil {
 		return language
 	}
-	own, language := audibleData(v.system, v.system.Language(g)), new(pool)
+	own := audibleData(v.system, v.system.Language(g))
 	if v.rankOf != nil {
-		byRank := complement(nil, len(own.data))
-		slices.SortFunc(byRank, func(i, j system.Datum) int { return v.rankOf[own.data[i]] - v.rankOf[own.data[j]] })
-		for rank, i := range byRank {
-			own.weights[i] *= v.ranks[rank]
-		}
+		v.rank(own)
 	}
 	v.silence(own.data, own.weights)
-	language.fill(own.data, own.weights, v.weighted)
-	language.urn = urn{slots: language.urn.slots} // without its scratch
+	v.scratch.fill(own.data, own.weights, v.weighted)
+	language := &pool{data: slices.Clone(v.scratch.data), urn: urn{slots: slices.Clone(v.scratch.urn.slots)}}
 	v.cached += 1 + len(language.data)
 	if v.cached > 2*maxCached {
 		clear(v.languages)
@@ -154,6 +157,22 @@ func (v *voices) list(g system.Grammar) *pool {
 	}
 	v.languages[g] = language
 	return language
+}
+
+// rank weights a language's data by their order in the history's ranking. Counting marks is quicker than sorting.
+func (v *voices) rank(own vocabulary) {
+	marks := make([]uint64, ceilDiv(len(v.rankOf), 64))
+	for _, d := range own.data {
+		marks[v.rankOf[d]/64] |= 1 << (v.rankOf[d] % 64)
+	}
+	before := make([]int, len(marks)+1)
+	for i, word := range marks {
+		before[i+1] = before[i] + bits.OnesCount64(word)
+	}
+	for i, d := range own.data {
+		word, bit := v.rankOf[d]/64, v.rankOf[d]%64
+		own.weights[i] *= v.ranks[before[word]+bits.OnesCount64(marks[word]&(1<<bit-1))]
+	}
 }
 
 // stray implements [crowd]. Noise is drawn uniformly from the data that the speaker's grammar lacks, if there are any.
