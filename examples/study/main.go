@@ -130,5 +130,5 @@ func (s *study) save(name string, contents []byte) {
 }
 
 func (s *study) draw(name string, f figure.Figure) {
-	s.save("study-"+name+".svg", []byte(f.SVG()))
+	s.save("study-"+name+".svg", []byte(f.Drawing().SVG()))
 }

@@ -78,7 +78,11 @@ func gallery() map[string]Figure {
 
 func render(tb testing.TB, figures map[string]Figure) map[string][]byte {
 	tb.Helper()
-	files, err := Render(tb.Context(), figures)
+	drawings := map[string]*Drawing{}
+	for name, f := range figures {
+		drawings[name] = f.Drawing()
+	}
+	files, err := Render(tb.Context(), drawings)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -108,7 +112,7 @@ func TestSameBytesEachTime(t *testing.T) {
 func TestTextStaysText(t *testing.T) {
 	f := gallery()["panels"]
 	var texts []string
-	for decoder := xml.NewDecoder(strings.NewReader(f.SVG())); ; {
+	for decoder := xml.NewDecoder(strings.NewReader(f.Drawing().SVG())); ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			break
@@ -174,7 +178,7 @@ func TestDegenerateData(t *testing.T) {
 		for _, axis := range []Axis{{}, {Log: true}, {Whole: true}} {
 			marks := []Mark{Diagonal{}, Line{0, Curve{values, values, values, values}},
 				Points{0, Curve{values, values, values, values}, false}}
-			svg := Figure{X: axis, Y: axis, Panels: []Panel{{Marks: marks}}}.SVG()
+			svg := Figure{X: axis, Y: axis, Panels: []Panel{{Marks: marks}}}.Drawing().SVG()
 			if strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") {
 				t.Errorf("%v on %+v reaches the file", values, axis)
 			}

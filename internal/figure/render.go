@@ -25,12 +25,21 @@ import (
 	"github.com/paramlearn/paramlearn/internal/parallel"
 )
 
+// A Drawing is a figure's files, each of which is drawn once, when it is first wanted.
+type Drawing struct{ svg, png, PDF func() ([]byte, error) }
+
+// Drawing returns that of the figure as it is now.
+func (f Figure) Drawing() *Drawing {
+	return &Drawing{sync.OnceValues(f.svgFile), sync.OnceValues(f.pngFile), sync.OnceValues(f.pdfFile)}
+}
+
 // Render draws each figure, on all cores, as figures/NAME.svg, .png and .pdf.
-func Render(ctx context.Context, figures map[string]Figure) (outdir.Files, error) {
-	formats := []func(Figure) ([]byte, error){Figure.svgFile, Figure.pngFile, Figure.PDF}
-	names, n := slices.Sorted(maps.Keys(figures)), len(formats)
+func Render(ctx context.Context, figures map[string]*Drawing) (outdir.Files, error) {
+	const n = 3 // formats
+	names := slices.Sorted(maps.Keys(figures))
 	drawn, err := parallel.Map(ctx, n*len(names), parallel.Options{}, func(i int) ([]byte, error) {
-		return formats[i%n](figures[names[i/n]])
+		d := figures[names[i/n]]
+		return [n]func() ([]byte, error){d.svg, d.png, d.PDF}[i%n]()
 	})
 	files := outdir.Files{}
 	for i, contents := range drawn {
@@ -46,8 +55,8 @@ const Folder = "figures"
 func FileNames(name string) []string { return []string{name + ".svg", name + ".png", name + ".pdf"} }
 
 // SVG returns the figure as an svg element, to be set in a page.
-func (f Figure) SVG() string {
-	file, _ := f.svgFile() // a buffer takes every write
+func (d *Drawing) SVG() string {
+	file, _ := d.svg() // a buffer takes every write
 	_, element, _ := strings.Cut(string(file), "<svg")
 	return "<svg" + element
 }
@@ -104,8 +113,7 @@ var fixPDFs = sync.OnceFunc(func() {
 	fpdf.SetDefaultCatalogSort(true)
 })
 
-// PDF returns the figure as a file.
-func (f Figure) PDF() ([]byte, error) {
+func (f Figure) pdfFile() ([]byte, error) {
 	fixPDFs()
 	l := f.layOut()
 	c := vgpdf.New(l.size.X, l.size.Y)

@@ -52,7 +52,7 @@ func (d Data) Base() string { return path.Base(d.Name) }
 
 // URL holds the figure as a PDF. The browser makes the other formats from the picture in the page.
 func (f Figure) URL() (template.URL, error) {
-	file, err := f.PDF()
+	file, err := f.wide.PDF()
 	return dataURL(file), err
 }
 

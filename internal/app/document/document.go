@@ -24,6 +24,8 @@ type Document struct {
 	Notes []string
 	// Data are the tables for programs to read. The first is the document's CSV.
 	Data []Data
+	// Beside are any other files that are saved with the page.
+	Beside outdir.Files
 	// Lean leaves the figures' PDFs out of the page. They still download as SVG and PNG.
 	Lean bool
 }
@@ -102,13 +104,9 @@ const PageFile = "report.html"
 
 // Files returns the page, its data and, under figures/, each figure in each format.
 func (d Document) Files(ctx context.Context) (outdir.Files, error) {
-	figures := map[string]figure.Figure{}
-	for _, section := range d.Sections {
-		for _, block := range section.Blocks {
-			if f, ok := block.(Figure); ok {
-				figures[f.Name] = f.Figure
-			}
-		}
+	figures := map[string]*figure.Drawing{}
+	for _, f := range d.figures() {
+		figures[f.Name] = f.wide
 	}
 	files, err := figure.Render(ctx, figures)
 	if err != nil {
@@ -116,7 +114,24 @@ func (d Document) Files(ctx context.Context) (outdir.Files, error) {
 	}
 	files[PageFile] = d.As(HTML)
 	maps.Copy(files, d.DataFiles())
+	maps.Copy(files, d.Beside)
 	return files, nil
+}
+
+// figures returns them all with their drawings, which every page and file of the document shares.
+func (d Document) figures() (all []Figure) {
+	for _, section := range d.Sections {
+		for i, block := range section.Blocks {
+			if f, ok := block.(Figure); ok {
+				if f.wide == nil {
+					f.wide, f.narrow = f.Drawing(), f.narrowed().Drawing()
+					section.Blocks[i] = f
+				}
+				all = append(all, f)
+			}
+		}
+	}
+	return all
 }
 
 // DataFiles are the data that have names.

@@ -3,6 +3,7 @@ package document
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"embed"
 	"html/template"
 	"io"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/list"
+	"github.com/paramlearn/paramlearn/internal/parallel"
 )
 
 // Assets are a page's template, style and script.
@@ -19,7 +21,17 @@ import (
 //go:embed page.html page.css tables.js
 var Assets embed.FS
 
+// page draws the figures beforehand, since a template would draw them on one core.
 func (d Document) page() *template.Template {
+	figures := d.figures()
+	_ = parallel.Each(context.Background(), len(figures), parallel.Options{}, func(i int) (err error) {
+		figures[i].Wide()
+		figures[i].Narrow()
+		if !d.Lean {
+			_, err = figures[i].wide.PDF() // the template will meet any error again
+		}
+		return err
+	})
 	page := template.New("page.html").Funcs(template.FuncMap{
 		"section": section, "anchor": d.anchor, "data": d.data, "lean": func() bool { return d.Lean },
 	})
@@ -70,14 +82,16 @@ func (Attachments) Template() string { return "attachments" }
 func (f Figure) Share() float64 { return cmp.Or(f.Width, figure.PageWidth) / figure.PageWidth }
 
 // Wide is the figure for a laptop, and Narrow the same laid out for a phone.
-func (f Figure) Wide() template.HTML { return template.HTML(f.SVG()) }
+func (f Figure) Wide() template.HTML { return template.HTML(f.wide.SVG()) }
 
-func (f Figure) Narrow() template.HTML {
+func (f Figure) Narrow() template.HTML { return template.HTML(f.narrow.SVG()) }
+
+func (f Figure) narrowed() figure.Figure {
 	f.Width = figure.ColumnWidth
 	if len(f.Panels) <= 2 {
 		f.Columns = 1
 	}
-	return f.Wide()
+	return f.Figure
 }
 
 const rowsAtOnce = 25

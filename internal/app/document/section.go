@@ -88,4 +88,6 @@ type Figure struct {
 	Name, Caption string
 	figure.Figure
 	Data string // the name of the file with the numbers drawn, if there is one
+
+	wide, narrow *figure.Drawing // see [Document.figures]
 }

@@ -46,7 +46,7 @@ func savedBy(ctx context.Context, host input.Host, st *study.Study) Saved {
 			d, err := digest.Document(ctx)
 			return withRecord(d, st), err
 		}
-		return report.Read(ctx, dir)
+		return report.Selection{}.Read(ctx, dir)
 	})}
 }
 
@@ -100,11 +100,11 @@ func (s Saved) Write(out io.Writer, format document.Format) error {
 
 // draw returns the files of the report.
 func (s Saved) draw(ctx context.Context, only report.Selection) (outdir.Files, error) {
-	if s.command == study.Run {
-		return only.Files(ctx, s.Dir)
-	}
 	if slices.Concat(only.Learners, only.Targets, only.Conditions) != nil {
-		return nil, fmt.Errorf("the report of %s is drawn whole; choose no part of it", s.command)
+		if s.command != study.Run {
+			return nil, fmt.Errorf("the report of %s is drawn whole; choose no part of it", s.command)
+		}
+		s.Report = func() (document.Document, error) { return only.Read(ctx, s.Dir) }
 	}
 	d, err := s.Report()
 	if err != nil {

@@ -5,6 +5,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
@@ -16,49 +17,33 @@ import (
 // mostPageBytes keeps the page fit to send.
 const mostPageBytes = 5_000_000
 
-// Files reads the results in dir, and returns the page, its figures and summary.tex.
-func (s Selection) Files(ctx context.Context, dir string) (outdir.Files, error) {
+// Read returns the report of the results in dir, with summary.tex beside it.
+func (s Selection) Read(ctx context.Context, dir string) (document.Document, error) {
 	r, err := load(ctx, dir, s)
-	if err != nil {
-		return nil, err
-	}
-	d, page, err := r.page()
-	if err != nil {
-		return nil, err
-	}
-	files, err := d.Files(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var summary document.Document
-	summary.Add("", r.tableOf(r.shareColumns(), r.timeColumns()))
-	files[document.PageFile], files[store.LaTeXFile] = outdir.Bytes(page), summary.As(document.LaTeX)
-	return files, nil
-}
-
-// page keeps within its size by giving up first the PDFs that it carries, and then rows of the table of targets.
-func (r *results) page() (document.Document, []byte, error) {
-	for lean := false; ; lean = true {
-		var page bytes.Buffer
-		d := r.document()
-		d.Lean = lean
-		err := d.Write(&page, document.HTML)
-		if err != nil || page.Len() < mostPageBytes || lean && r.targetsKept <= mostPanels {
-			return d, page.Bytes(), err
-		}
-		if lean {
-			r.targetsKept /= 1 + page.Len()/mostPageBytes
-		}
-	}
-}
-
-// Read returns the report of the results in dir.
-func Read(ctx context.Context, dir string) (document.Document, error) {
-	r, err := load(ctx, dir, Selection{})
-	if err != nil {
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return document.Document{}, err
 	}
-	return r.document(), nil
+	d, err := r.fitted()
+	var summary document.Document
+	summary.Add("", r.tableOf(r.shareColumns(), r.timeColumns()))
+	d.Beside = outdir.Files{store.LaTeXFile: summary.As(document.LaTeX)}
+	return d, err
+}
+
+// fitted keeps the page within its size by giving up first the PDFs that it carries, and then rows of the table of
+// targets.
+func (r *results) fitted() (document.Document, error) {
+	for d := r.document(); ; d.Lean = true {
+		var page bytes.Buffer
+		err := d.Write(&page, document.HTML)
+		if err != nil || page.Len() < mostPageBytes || d.Lean && r.targetsKept <= mostPanels {
+			return d, err
+		}
+		if d.Lean {
+			r.targetsKept /= 1 + page.Len()/mostPageBytes
+			d = r.document()
+		}
+	}
 }
 
 func (r *results) document() document.Document {

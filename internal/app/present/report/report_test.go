@@ -72,7 +72,7 @@ func folder(t *testing.T, name, old, replacement string) string {
 func render(tb testing.TB, dir string) map[string][]byte {
 	tb.Helper()
 	files := map[string][]byte{}
-	for name, write := range must(new(Selection).Files(tb.Context(), dir)) {
+	for name, write := range must(must(new(Selection).Read(tb.Context(), dir)).Files(tb.Context())) {
 		var contents bytes.Buffer
 		if err := write(&contents); err != nil {
 			tb.Fatal(err)
@@ -87,7 +87,7 @@ func shown(blocks ...document.Block) (text string) {
 	for _, block := range blocks {
 		switch b := block.(type) {
 		case document.Figure:
-			text += b.Caption + b.SVG()
+			text += b.Caption + b.Drawing().SVG()
 		case document.Table:
 			text += fmt.Sprintf("%s %q", b.Caption, b.Grid().Rows)
 		case document.Attachments:
@@ -157,7 +157,7 @@ func TestFilesSavedAgainGiveTheSameReport(t *testing.T) {
 		"error_driven = [true, false]}]")
 	read := func() string {
 		var text strings.Builder
-		for _, section := range must(Read(t.Context(), dir)).Sections {
+		for _, section := range must(new(Selection).Read(t.Context(), dir)).Sections {
 			text.WriteString(shown(section.Blocks...))
 		}
 		return text.String()
@@ -215,7 +215,7 @@ func TestFaults(t *testing.T) {
 		{"trace.csv", "edl,g01,1,0", "edl,g01,1,30", "trace.csv: line 2: this row is out of order"},
 		{"trace.csv", "edl,g01,1,20", "edl,g01,2,0", "trace.csv: line 3: this row is out of order"},
 	} {
-		_, err := new(Selection).Files(t.Context(), folder(t, c.file, c.old, c.replacement))
+		_, err := new(Selection).Read(t.Context(), folder(t, c.file, c.old, c.replacement))
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
@@ -225,7 +225,7 @@ func TestFaults(t *testing.T) {
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := new(Selection).Files(ctx, folder(t, "", "", "")); !errors.Is(err, context.Canceled) {
+	if _, err := new(Selection).Read(ctx, folder(t, "", "", "")); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -277,7 +277,8 @@ func TestOnlyNamedAndHardestTargetsAreKept(t *testing.T) {
 
 func TestInBrowser(t *testing.T) {
 	dir := run(t, "system = 'colag'\nruns = 1\nupdates = 2\nnoise = [0, 0.1]\nlearner = 'vl,tla'")
-	tab := pagetest.Open(t, outdir.Files{document.PageFile: must(Read(t.Context(), dir)).As(document.HTML)})
+	d := must(new(Selection).Read(t.Context(), dir))
+	tab := pagetest.Open(t, outdir.Files{document.PageFile: d.As(document.HTML)})
 	tab.Want(`[...document.querySelectorAll("h2")].map(h => h.textContent)`,
 		"Summary,The sweep,Learning curves,Differences between learners,Key,Outcomes,Errors by parameter,"+
 			"Time to learn,Targets,Each parameter's curve,Order of acquisition,To run it again")

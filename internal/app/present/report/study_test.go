@@ -61,11 +61,12 @@ func TestPageStaysUnder5MB(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			_, html, err := loaded(t, file, Selection{}).page()
-			if err != nil || len(html) > 5e6 {
-				t.Errorf("the page has %d bytes: %v", len(html), err)
+			var html strings.Builder
+			err := must(loaded(t, file, Selection{}).fitted()).Write(&html, document.HTML)
+			if err != nil || html.Len() > 5e6 {
+				t.Errorf("the page has %d bytes: %v", html.Len(), err)
 			}
-			complete := !strings.Contains(string(html), "has only its first")
+			complete := !strings.Contains(html.String(), "has only its first")
 			if complete != (name != "long labels") {
 				t.Errorf("the page says that it has every target: %v", complete)
 			}
