@@ -48,7 +48,6 @@ var ballast = sync.OnceValue(func() []byte { return make([]byte, 16<<20) })
 
 // New returns a sandbox with so many workers, or one for each core if jobs is 0.
 func New(p *Program, jobs int, show func(message string), limits Limits) *Sandbox {
-	ballast()
 	box := &Sandbox{program: p, limits: limits, start: time.Now(), ceiling: heapBaseline() + limits.Memory}
 	box.printer.Show = show
 	const most = 1024
@@ -185,4 +184,9 @@ func (w *Worker) begin() {
 	w.calls.Add(1)
 }
 
-func (w *Worker) end() { w.calls.Add(1) }
+func (w *Worker) end() {
+	const busy = 100 // calls; a script that is only being described makes one, and needs no ballast
+	if w.calls.Add(1) == 2*busy {
+		ballast()
+	}
+}
