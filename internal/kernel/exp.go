@@ -17,8 +17,12 @@ const (
 
 // The coefficients of the (6, 6) Padé approximant of e^r, good to 1e-18 for |r| ≤ ln(2)/2.
 const (
-	Pade1, Pade2, Pade3 = 1. / 2, 5. / 44, 1. / 66
-	Pade4, Pade5, Pade6 = 1. / 792, 1. / 15840, 1. / 665280
+	Pade1 = 1. / 2
+	Pade2 = 5. / 44
+	Pade3 = 1. / 66
+	Pade4 = 1. / 792
+	Pade5 = 1. / 15840
+	Pade6 = 1. / 665280
 )
 
 // expFraction returns e^x as a numerator and a denominator, with x held within ±700.

@@ -32,6 +32,6 @@ func (t *Trials) Vectored() bool {
 // Run draws a grammar for each datum and updates p. It returns how many data
 // it did: all, unless Rerolls gave no legal grammar for the next one.
 func Run[Datum ~int32](t *Trials, dice *Dice, p []float64, data []Datum) int {
-	return runVectors(t, dice, (*[maxVariables]float64)(p[:maxVariables]), (*int32)(unsafe.Pointer(unsafe.SliceData(data))),
-		len(data))
+	first := (*int32)(unsafe.Pointer(unsafe.SliceData(data)))
+	return runVectors(t, dice, (*[maxVariables]float64)(p[:maxVariables]), first, len(data))
 }
