@@ -1,7 +1,6 @@
 package system
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
@@ -149,49 +148,4 @@ func (b *Product) Best() Grammar { return Grammar(b.likeliest(b.system.choosing)
 func (b *Product) likeliest(set *diagram.Circuit) diagram.Mode {
 	odds := b.system.odds(b.P)
 	return set.Likeliest(&odds, len(b.P), uint64(b.system.chained), Tie)
-}
-
-// Roll returns a grammar with its probability under the plain product, and so perhaps an illegal one.
-func (b *Product) Roll(random *rand.Rand) Grammar { return b.system.grammarOf(b.roll(random)) }
-
-func (b *Product) roll(random *rand.Rand) (assignment Grammar) {
-	for i, p := range b.links()[:len(b.P)] {
-		if random.Float64() < p {
-			assignment = assignment.Flip(i)
-		}
-	}
-	return assignment
-}
-
-// Draw returns a legal grammar with its probability under the belief, however
-// rare legal grammars are under the plain product.
-func (b *Product) Draw(random *rand.Rand) Grammar { return b.system.grammarOf(b.draw(random)) }
-
-func (b *Product) draw(random *rand.Rand) Grammar {
-	return b.redraw(&b.system.legality.Draw, b.roll(random), random)
-}
-
-// DrawWith is like Draw, among the grammars that have a datum.
-func (b *Product) DrawWith(d Datum, random *rand.Rand) Grammar {
-	s := b.system
-	set := &s.sets[s.setOf[d]]
-	set.compile.Do(func() {
-		builder := diagram.NewBuilder(s.order)
-		set.draw = new(builder.Circuit(builder.Import(set.Diagram)))
-		set.scope = set.Support() | s.legality.Constrained(set.Support())
-	})
-	// The set settles legality within its scope, and is independent of the rest.
-	g := b.draw(random)
-	for i := range diagram.Variables(set.scope) {
-		if (random.Float64() < b.chances[i]) != (g.Value(i) == 1) {
-			g = g.Flip(i)
-		}
-	}
-	return s.grammarOf(b.redraw(set.draw, g, random))
-}
-
-// redraw makes a draw from the plain product into one from a set.
-func (b *Product) redraw(set *diagram.Circuit, g Grammar, random *rand.Rand) Grammar {
-	set.Evaluate(&b.checking.workspace)
-	return Grammar(set.Draw(&b.checking.workspace, uint64(g), random.Float64))
 }

@@ -44,6 +44,8 @@ type System struct {
 	legal       Set
 	choosing    *diagram.Circuit // of the legal grammars, for finding the likeliest
 	equivalents classCache
+	drawLegal   drawable
+	uniform     diagram.Chances
 
 	sizes, quickSizes, totals func() ([]diagram.Diagram, error)
 	contrasts                 [3]func() lazyContrasts // by Mode
@@ -77,11 +79,7 @@ type compiled struct {
 type dataSet struct {
 	diagram.Diagram
 	data []Datum
-
-	// For drawing from the set, which few learners do:
-	compile sync.Once
-	draw    *diagram.Circuit
-	scope   uint64
+	draw drawable
 }
 
 // A class is the data that share an input, a set and a frequency, and so a likelihood.
@@ -97,6 +95,7 @@ func newSystem(c compiled) (*System, error) {
 	}
 	s := &System{compiled: c, params: c.key.Names(), legality: legal, classOf: make([]int32, len(c.setOf))}
 	s.layout = c.key.layout()
+	s.link(&s.uniform, c.key.Uniform())
 	if s.legal, err = s.makeSet(func(b *diagram.Builder) diagram.Ref { return b.Import(c.legalSet) }); err != nil {
 		return nil, err
 	}

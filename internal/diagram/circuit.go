@@ -91,20 +91,3 @@ func (c *Circuit) mean(w *Workspace, lane, root int) float64 {
 func (c *Circuit) Ratio(w *Workspace, lane, numerator, denominator int) float64 {
 	return c.mean(w, lane, numerator) / c.mean(w, lane, denominator)
 }
-
-// Draw returns an assignment with probability proportional to its chance in the first lane, times
-// the first root's value there. Variables that play no part keep their values
-// from x. Uniform returns a number in [0, 1).
-func (c *Circuit) Draw(w *Workspace, x uint64, uniform func() float64) uint64 {
-	p, first := w.lanes[0], uint32(c.laidOut.FirstGate())
-	mean := func(cell uint32) float64 { return w.sheet.Value(cell, 0) }
-	for at := c.laidOut.Roots[0]; at >= first; {
-		g := c.laidOut.Gates[at-first]
-		if uniform()*mean(at) < p[g.Variable]*mean(g.Hi) || mean(g.Lo) == 0 {
-			x, at = x|1<<g.Variable, g.Hi
-		} else {
-			x, at = x&^(1<<g.Variable), g.Lo
-		}
-	}
-	return x
-}

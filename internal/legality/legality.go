@@ -16,6 +16,9 @@ type Set struct {
 	supports []uint64
 	Draw     diagram.Circuit
 	Prior    *diagram.Contrast
+
+	bans     []ban // all that the simpler parts forbid
+	unlisted []int // the other parts
 }
 
 // Compile is for a reader that needs the legal grammars before the rest of its definition is known.
@@ -68,6 +71,7 @@ func New(order []int, legal diagram.Diagram) (*Set, error) {
 	for _, factor := range b.Factors(whole) {
 		part := b.Export(factor)
 		l.Parts, l.supports = append(l.Parts, part), append(l.supports, part.Support())
+		l.listBans(b, factor)
 	}
 	if err := b.Err(); err != nil {
 		return nil, tooTangled(err)
@@ -158,16 +162,4 @@ func representatives(masks []uint64) (kept []uint64) {
 		kept = append(kept, masks[i])
 	}
 	return kept
-}
-
-// Violations returns a bit for each parameter whose value must be drawn again
-// to make g legal. The others are independent of these, and can be kept.
-// Only constraints that bear on the suspects are checked.
-func (l *Set) Violations(g, suspects uint64) (parameters uint64) {
-	for i, part := range l.Parts {
-		if l.supports[i]&suspects != 0 && part.At(g) == 0 {
-			parameters |= l.supports[i]
-		}
-	}
-	return parameters
 }

@@ -1,0 +1,76 @@
+package system
+
+import (
+	"math"
+	"math/rand/v2"
+	"sync"
+	"unsafe"
+
+	"github.com/paramlearn/paramlearn/internal/diagram"
+)
+
+// A drawable is a set of grammars, made ready to draw from when that is first asked.
+type drawable struct {
+	prepare sync.Once
+	scope   uint64 // the bits for which it settles legality
+	circuit diagram.Circuit
+	evenly  *diagram.Walk // under the uniform belief
+}
+
+func (d *drawable) of(s *System, set diagram.Diagram) *drawable {
+	d.prepare.Do(func() {
+		b := diagram.NewBuilder(s.order)
+		d.circuit, d.scope = b.Circuit(b.Import(set)), set.Support()|s.legality.Constrained(set.Support())
+		var w diagram.Workspace
+		w.Use(&s.uniform)
+		d.circuit.Evaluate(&w)
+		d.evenly = d.circuit.Walk(&w)
+	})
+	return d
+}
+
+// Roll returns a grammar with its probability under the plain product, and so perhaps an illegal one.
+func (b *Product) Roll(random *rand.Rand) Grammar { return b.system.grammarOf(Grammar(b.roll(random))) }
+
+func (b *Product) roll(random *rand.Rand) (ones uint64) {
+	for _, p := range b.links()[:len(b.P)] {
+		ones = ones>>1 | hit(p, random)
+	}
+	return ones >> (MaxParameters - len(b.P))
+}
+
+// hit has its top bit set with probability p. It takes no branch, which would be a coin toss.
+func hit(p float64, random *rand.Rand) uint64 {
+	return math.Float64bits(random.Float64()-p) & (1 << 63)
+}
+
+// Draw returns a legal grammar with its probability under the belief, however
+// rare legal grammars are under the plain product.
+func (b *Product) Draw(random *rand.Rand) Grammar { return b.system.grammarOf(Grammar(b.draw(random))) }
+
+func (b *Product) draw(random *rand.Rand) uint64 {
+	return b.redraw(b.system.drawLegal.of(b.system, b.system.legalSet), b.roll(random), random)
+}
+
+// DrawWith is like Draw, among the grammars that have a datum.
+func (b *Product) DrawWith(d Datum, random *rand.Rand) Grammar {
+	s := b.system
+	set := s.sets[s.setOf[d]].draw.of(s, s.diagrams[s.setOf[d]])
+	// The set settles legality within its scope, and is independent of the rest.
+	x := b.draw(random) &^ set.scope
+	for i := range diagram.Variables(set.scope) {
+		x |= hit(b.chances[i%MaxParameters], random) >> (63 - i)
+	}
+	return s.grammarOf(Grammar(b.redraw(set, x, random)))
+}
+
+// redraw makes a draw from the plain product into one from a set.
+func (b *Product) redraw(set *drawable, x uint64, random *rand.Rand) uint64 {
+	// As bits, which are compared many at a time.
+	bitsOf := func(c *diagram.Chances) *[MaxParameters]uint64 { return (*[MaxParameters]uint64)(unsafe.Pointer(c)) }
+	if *bitsOf(&b.chances) == *bitsOf(&b.system.uniform) {
+		return set.evenly.Draw(x, random)
+	}
+	set.circuit.Evaluate(&b.checking.workspace)
+	return set.circuit.Draw(&b.checking.workspace, x, random)
+}
