@@ -32,7 +32,8 @@ type runKey struct {
 // a third of the standard library's.
 type stream uint64
 
-const golden = 0x9e3779b97f4a7c15
+// SplitMix64's constants. As variables they are read from memory, and do not take arithmetic's turn to be made anew.
+var golden, firstMix, secondMix uint64 = 0x9e3779b97f4a7c15, 0xbf58476d1ce4e5b9, 0x94d049bb133111eb
 
 func (k runKey) stream(p purpose) stream {
 	return stream(scramble(scramble(scramble(k.seed+golden)+uint64(k.target)) + uint64(k.run)<<8 + uint64(p)))
@@ -40,14 +41,14 @@ func (k runKey) stream(p purpose) stream {
 
 // Uint64 makes a stream a source for math/rand/v2.
 func (s *stream) Uint64() uint64 {
-	*s += golden
+	*s += stream(golden)
 	return scramble(uint64(*s))
 }
 
 // scramble is a one-to-one map that gives similar numbers unrelated values.
 func scramble(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
+	x = (x ^ x>>30) * firstMix
+	x = (x ^ x>>27) * secondMix
 	return x ^ x>>31
 }
 

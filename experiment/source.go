@@ -146,19 +146,21 @@ func (s *source) read(block []system.Datum, m *mixture) {
 	}
 }
 
-// Sample implements [order.Chance].
+// Sample implements [order.Chance]. It steps the stream by hand, which keeps that in a register.
 func (p *pool) Sample(block []system.Datum) {
-	random, data, urn := p.random, p.data, p.urn.slots
+	state, step, data, urn := uint64(p.random), golden, p.data, p.urn.slots
 	if len(urn) > 0 {
 		for i := range block {
-			block[i] = urn.draw(random.Uint64())
+			state += step
+			block[i] = urn.draw(scramble(state))
 		}
 	} else {
 		for i := range block {
-			block[i] = data[below(random.Uint64(), len(data))]
+			state += step
+			block[i] = data[below(scramble(state), len(data))]
 		}
 	}
-	p.random = random
+	p.random = stream(state)
 }
 
 // Deal implements [order.Chance]. It is [shuffle] and a copy in one pass, which matters when epochs are short.

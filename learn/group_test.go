@@ -42,6 +42,7 @@ func TestLearnersInAGroupEndAsTheyWouldAlone(t *testing.T) {
 		}
 	}
 	forRandomSystems(t, 60, check)
+	forRandomSystems(t, 30, func(c *systemtest.Case, random *rand.Rand) { check(c.WithFrequencies(t, random), random) })
 	forManyValued(t, 20, check)
 }
 

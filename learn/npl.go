@@ -52,7 +52,8 @@ func (a NPL) newLearner(sys *system.System, onFailure int) (Learner, error) {
 type nplLearner struct {
 	sampler
 	kernel.Trials
-	stopped stoppedSet
+	stopped  stoppedSet
+	wideBans *kernel.Bans // nil unless the wide twins serve
 }
 
 func (l *nplLearner) Reset(random *rand.Rand) {
@@ -67,7 +68,11 @@ func (l *nplLearner) Learn(data []system.Datum) error {
 		return nil
 	}
 	for _, d := range data {
-		l.try(l.draw(), d)
+		if l.wideBans != nil {
+			l.try(l.drawWide(), d)
+		} else {
+			l.try(l.draw(), d)
+		}
 	}
 	return nil
 }
@@ -107,6 +112,11 @@ func (l *nplLearner) moveValues(g system.Grammar, reward bool) {
 
 // moveToward is moveValues for a two-valued system.
 func (l *nplLearner) moveToward(g system.Grammar) {
+	if l.wideBans != nil {
+		l.MoveWide(l.belief.P, uint64(g))
+		l.Counter = 0
+		return
+	}
 	p, rate, values := l.belief.P, l.Rate, [2]float64{0, 1}
 	for i := range diagram.Variables(l.stopped.stillMoving(g)) {
 		p[i] = l.stopped.clamp(i, p[i]+float64(rate*(values[g.Value(i)]-p[i])))

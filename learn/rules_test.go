@@ -276,10 +276,10 @@ func TestBayesEqualsEnumeration(t *testing.T) {
 	})
 }
 
-// The twin is checked against the rule for every number of parameters that it
-// serves, with a ban that beliefs at the bounds run into.
+// The twin is checked against the rule for every number of parameters that the
+// narrow one serves and for some of the wide one's, with bans that beliefs at the bounds run into.
 func TestVectorTwinEqualsTheRule(t *testing.T) {
-	for n := 2; n <= 16; n++ {
+	for _, n := range []int{2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 24, 41, 63, 64} {
 		random := seeded(uint64(n))
 		def := &system.Definition{Inputs: []string{"i"},
 			Legal: [][]system.Partial{{system.Partial{}.With(0, 0), system.Partial{}.With(n-1, 0)}}}
@@ -288,14 +288,17 @@ func TestVectorTwinEqualsTheRule(t *testing.T) {
 			def.Mappings = append(def.Mappings, system.Mapping{Output: fmt.Sprint(i),
 				Grammars: []system.Partial{system.Partial{}.With(i, random.IntN(2))}})
 		}
+		for i := 16; i+2 < n; i += 3 {
+			def.Legal = append(def.Legal, []system.Partial{system.Partial{}.With(i, 1), system.Partial{}.With(i+2, 0)})
+		}
 		sys := must(system.Compile(t.Context(), def))
 		data := anyData(sys, random, 2000)
 		for _, spec := range []string{"npl", "npl:batch=2:init=1", "npl:rate=1", "vl:rate=0.2:init=0.95"} {
 			twin, rule := started(spec, sys).(*nplLearner), started(spec, sys).(*nplLearner)
-			if !twin.Vectored() {
+			if !twin.Vectored() && twin.wideBans == nil {
 				t.Skip("this build or processor has no vector twin")
 			}
-			rule.Violations = nil
+			rule.Violations, rule.wideBans = nil, nil
 			for block := range slices.Chunk(data, 37) {
 				after(twin, sys, block...)
 				after(rule, sys, block...)

@@ -34,41 +34,44 @@ func (b *Product) Roll(random *rand.Rand) Grammar { return b.system.grammarOf(Gr
 
 func (b *Product) roll(random *rand.Rand) (ones uint64) {
 	for _, p := range b.links()[:len(b.P)] {
-		ones = ones>>1 | hit(p, random)
+		ones = ones>>1 | less(random.Float64(), p)
 	}
 	return ones >> (MaxParameters - len(b.P))
 }
 
-// hit has its top bit set with probability p. It takes no branch, which would be a coin toss.
-func hit(p float64, random *rand.Rand) uint64 {
-	return math.Float64bits(random.Float64()-p) & (1 << 63)
-}
+// less has its top bit set if x < y. It takes no branch, which would be a coin toss.
+func less(x, y float64) uint64 { return math.Float64bits(x-y) & (1 << 63) }
 
 // Draw returns a legal grammar with its probability under the belief, however
 // rare legal grammars are under the plain product.
-func (b *Product) Draw(random *rand.Rand) Grammar { return b.system.grammarOf(Grammar(b.draw(random))) }
+func (b *Product) Draw(random *rand.Rand) Grammar {
+	return b.system.grammarOf(Grammar(b.draw(b.isUniform(), random)))
+}
 
-func (b *Product) draw(random *rand.Rand) uint64 {
-	return b.redraw(b.system.drawLegal.of(b.system, b.system.legalSet), b.roll(random), random)
+func (b *Product) draw(uniform bool, random *rand.Rand) uint64 {
+	return b.redraw(b.system.drawLegal.of(b.system, b.system.legalSet), uniform, b.roll(random), random)
+}
+
+func (b *Product) isUniform() bool {
+	type words = [MaxParameters]uint64 // which, unlike numbers, are compared many at a time
+	return *(*words)(unsafe.Pointer(b.links())) == *(*words)(unsafe.Pointer(&b.system.uniform))
 }
 
 // DrawWith is like Draw, among the grammars that have a datum.
 func (b *Product) DrawWith(d Datum, random *rand.Rand) Grammar {
-	s := b.system
+	s, uniform := b.system, b.isUniform()
 	set := s.sets[s.setOf[d]].draw.of(s, s.diagrams[s.setOf[d]])
 	// The set settles legality within its scope, and is independent of the rest.
-	x := b.draw(random) &^ set.scope
+	x := b.draw(uniform, random) &^ set.scope
 	for i := range diagram.Variables(set.scope) {
-		x |= hit(b.chances[i%MaxParameters], random) >> (63 - i)
+		x |= less(random.Float64(), b.chances[i%MaxParameters]) >> (63 - i%64)
 	}
-	return s.grammarOf(Grammar(b.redraw(set, x, random)))
+	return s.grammarOf(Grammar(b.redraw(set, uniform, x, random)))
 }
 
 // redraw makes a draw from the plain product into one from a set.
-func (b *Product) redraw(set *drawable, x uint64, random *rand.Rand) uint64 {
-	// As bits, which are compared many at a time.
-	bitsOf := func(c *diagram.Chances) *[MaxParameters]uint64 { return (*[MaxParameters]uint64)(unsafe.Pointer(c)) }
-	if *bitsOf(&b.chances) == *bitsOf(&b.system.uniform) {
+func (b *Product) redraw(set *drawable, uniform bool, x uint64, random *rand.Rand) uint64 {
+	if uniform {
 		return set.evenly.Draw(x, random)
 	}
 	set.circuit.Evaluate(&b.checking.workspace)

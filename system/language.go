@@ -8,16 +8,27 @@ import (
 	"github.com/paramlearn/paramlearn/internal/diagram"
 )
 
+// setsWith lists, in order, the sets that a legal grammar is in.
+func (s *System) setsWith(g Grammar) []int32 {
+	// The sets whose forced values it has are found without a branch, which would be mispredicted.
+	sets, n := make([]int32, len(s.forced)), 0
+	for set, forced := range s.forced {
+		sets[n] = int32(set)
+		if forced.Contains(uint64(g)) {
+			n++
+		}
+	}
+	return slices.DeleteFunc(sets[:n], func(set int32) bool { return s.diagrams[set].At(uint64(g)) == 0 })
+}
+
 // Language returns the data of a legal grammar, in order.
 func (s *System) Language(g Grammar) []Datum {
 	// Marking and sweeping is quicker than sorting.
 	marked, size := make([]uint64, (s.Len()+63)/64), 0
-	for set := range s.sets {
-		if s.inSet(g, set) {
-			size += len(s.sets[set].data)
-			for _, d := range s.sets[set].data {
-				marked[d/64] |= 1 << (d % 64)
-			}
+	for _, set := range s.setsWith(g) {
+		size += len(s.sets[set].data)
+		for _, d := range s.sets[set].data {
+			marked[d/64] |= 1 << (d % 64)
 		}
 	}
 	language := make([]Datum, 0, size)
@@ -89,10 +100,8 @@ func (s *System) agreeing(g Grammar, onLacks bool) (Set, error) {
 	for _, part := range s.legality.Parts {
 		demands = append(demands, demand{part, true})
 	}
-	for set := range s.sets {
-		if s.inSet(g, set) {
-			demands, known = append(demands, demand{s.diagrams[set], true}), known.Meet(s.forced[set])
-		}
+	for _, set := range s.setsWith(g) {
+		demands, known = append(demands, demand{s.diagrams[set], true}), known.Meet(s.forced[set])
 	}
 	for set, forced := range s.forced {
 		if onLacks && forced.Overlaps(known) && !s.inSet(g, set) {

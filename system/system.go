@@ -77,7 +77,6 @@ type compiled struct {
 }
 
 type dataSet struct {
-	diagram.Diagram
 	data []Datum
 	draw drawable
 }
@@ -107,7 +106,7 @@ func newSystem(c compiled) (*System, error) {
 	latest := make([]int32, len(c.diagrams)) // 1 + the set's latest class, which spares most look-ups
 	numbers := map[class]int32{}
 	for i, set := range c.diagrams {
-		s.sets[i].Diagram, s.forced[i] = set, set.Forced()
+		s.forced[i] = set.Forced()
 	}
 	for d, set := range c.setOf {
 		s.sets[set].data = append(s.sets[set].data, Datum(d))
@@ -247,5 +246,5 @@ func (s *System) IsLegal(g Grammar) bool { return g>>s.width == 0 && s.Legal().C
 func (s *System) Has(g Grammar, d Datum) bool { return s.inSet(g, int(s.setOf[d])) }
 
 func (s *System) inSet(g Grammar, set int) bool {
-	return s.forced[set].Contains(uint64(g)) && s.sets[set].At(uint64(g)) != 0
+	return s.forced[set].Contains(uint64(g)) && s.diagrams[set].At(uint64(g)) != 0
 }

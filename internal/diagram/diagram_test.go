@@ -97,6 +97,28 @@ func TestReorderedContrastsEqualBruteForce(t *testing.T) {
 	}
 }
 
+func TestAWalkDrawsAsItsCircuitDoes(t *testing.T) {
+	for seed := range uint64(50) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		b := NewBuilder(random.Perm(variables))
+		f, _ := randomFunction(b, random)
+		var p Chances
+		for v := range variables {
+			p[v] = []float64{1e-9, .5, 1 - 1e-9, .01 + .98*random.Float64()}[random.IntN(4)]
+		}
+		circuit, w := b.Circuit(f), new(Workspace)
+		w.Use(&p)
+		circuit.Evaluate(w)
+		walk, twin := circuit.Walk(w), rand.New(rand.NewPCG(seed, 3))
+		random = rand.New(rand.NewPCG(seed, 3))
+		for x := range uint64(1 << variables) {
+			if got, want := walk.Draw(x, twin), circuit.Draw(w, x, random); got != want {
+				t.Fatalf("seed %d: drew %b, want %b", seed, got, want)
+			}
+		}
+	}
+}
+
 func TestABuilderOutOfRoomSaysSo(t *testing.T) {
 	var order []int
 	for v := range MaxVariables {

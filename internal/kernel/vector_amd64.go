@@ -8,7 +8,7 @@ import "golang.org/x/sys/cpu"
 
 var (
 	hasVectors = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
-	hasAVX512  = cpu.X86.HasAVX512F
+	hasAVX512  = hasVectors && cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW
 )
 
 //go:noescape
@@ -35,3 +35,9 @@ func moveVectors(c *Circuit, s *Sheet, p *float64, steps *Steps)
 
 //go:noescape
 func reweighVectors(touches []Touch, shifts, p *float64, stride int, steps *Steps, w *Weights)
+
+//go:noescape
+func drawAVX512(dice *Dice, p *[maxVariables]float64, all uint64, bans *Bans) (rolled uint64, legal bool)
+
+//go:noescape
+func moveAVX512(t *Trials, p *[maxVariables]float64, goal uint64)

@@ -2,20 +2,20 @@
 
 package kernel
 
-const hasVectors = false
+const hasVectors, hasAVX512 = false, false
 
-func rollVectors(*Dice, *[maxVariables]float64, int, []uint64) {
-	panic("kernel: no vector instructions")
-}
+const noVectors = "kernel: no vector instructions"
 
-func runVectors(*Trials, *Dice, *[maxVariables]float64, *int32, int) int {
-	panic("kernel: no vector instructions")
-}
+func rollVectors(*Dice, *[maxVariables]float64, int, []uint64) { panic(noVectors) }
 
-func runCircuit(*Circuit, *Sheet, *float64) { panic("kernel: no vector instructions") }
+func runVectors(*Trials, *Dice, *[maxVariables]float64, *int32, int) int { panic(noVectors) }
 
-func moveVectors(*Circuit, *Sheet, *float64, *Steps) { panic("kernel: no vector instructions") }
+func runCircuit(*Circuit, *Sheet, *float64) { panic(noVectors) }
 
-func reweighVectors([]Touch, *float64, *float64, int, *Steps, *Weights) {
-	panic("kernel: no vector instructions")
-}
+func moveVectors(*Circuit, *Sheet, *float64, *Steps) { panic(noVectors) }
+
+func reweighVectors([]Touch, *float64, *float64, int, *Steps, *Weights) { panic(noVectors) }
+
+func drawAVX512(*Dice, *[maxVariables]float64, uint64, *Bans) (uint64, bool) { panic(noVectors) }
+
+func moveAVX512(*Trials, *[maxVariables]float64, uint64) { panic(noVectors) }

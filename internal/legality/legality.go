@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/kernel"
 )
 
 // A Set is the set of legal grammars, split into independent parts so that
@@ -17,8 +18,8 @@ type Set struct {
 	Draw     diagram.Circuit
 	Prior    *diagram.Contrast
 
-	bans     []ban // all that the simpler parts forbid
-	unlisted []int // the other parts
+	bans     kernel.Bans // all that the simpler parts forbid
+	unlisted []int       // the other parts
 }
 
 // Compile is for a reader that needs the legal grammars before the rest of its definition is known.

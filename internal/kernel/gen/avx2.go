@@ -66,6 +66,11 @@ func (b *narrowBank) reroll(again reg.GPVirtual) {
 
 func (b *narrowBank) drawn(word reg.Register) { VMOVMSKPD(b.hits, word) }
 
-func (b *narrowBank) choose(ifOne, ifZero, p reg.VecVirtual) { VBLENDVPD(b.hits, ifOne, ifZero, p) }
+func (b *narrowBank) choose(ifOne, ifZero ending, p reg.VecVirtual) {
+	other := YMM()
+	ifZero(p)
+	ifOne(other)
+	VBLENDVPD(b.hits, other, p, p)
+}
 
 func (*narrowBank) save() {}

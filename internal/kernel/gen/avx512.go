@@ -56,7 +56,10 @@ func (b *wideBank) reroll(again reg.GPVirtual) {
 
 func (b *wideBank) drawn(word reg.Register) { KMOVW(b.hits, word) }
 
-func (b *wideBank) choose(ifOne, ifZero, p reg.VecVirtual) { VBLENDMPD(ifOne, ifZero, b.hits, p) }
+func (b *wideBank) choose(ifOne, ifZero ending, p reg.VecVirtual) {
+	ifZero(p)
+	ifOne(b.hits, p)
+}
 
 func (b *wideBank) save() {
 	VMOVUPD(b.s0, b.dice)

@@ -73,12 +73,6 @@ func (p pass) zeros() (cell []reg.VecVirtual) {
 
 func (p pass) clear(v reg.VecVirtual) { VXORPD(p.ones, p.ones, v) }
 
-func spread(number operand.Mem) reg.VecVirtual {
-	v := YMM()
-	VBROADCASTSD(number, v)
-	return v
-}
-
 // over loops through a slice of the circuit. The body may jump to the label "continue" and the slice's name.
 func (p pass) over(name string, size uintptr, body func(element operand.Mem)) {
 	element := operand.Mem{Base: Load(p.circuit.Field(name).Base(), GP64())}
@@ -108,7 +102,7 @@ func (p pass) ascend() {
 	next := operand.Mem{Base: GP64()}
 	LEAQ(operand.Mem{Base: values, Disp: 2 * int(p.cellBytes())}, next.Base)
 	p.over("Leaves", 8, func(leaf operand.Mem) {
-		x := spread(leaf)
+		x := avx2.spread(leaf)
 		p.each(func(_, offset int) { VMOVUPD(x, next.Offset(offset)) })
 		ADDQ(p.cellBytes(), next.Base)
 	})

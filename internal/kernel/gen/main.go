@@ -40,6 +40,8 @@ func main() {
 	forEachStride("runCircuit", pass.run)
 	forEachStride("moveVectors", pass.move)
 	reweigh()
+	drawWide()
+	moveWide()
 	Generate()
 }
 

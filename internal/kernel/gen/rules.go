@@ -26,7 +26,7 @@ func shift(isForced, goal, p reg.VecVirtual, byGates operand.Op) reg.VecVirtual 
 // clamp returns a function that keeps a vector within the bounds of the Steps.
 func clamp() func(reg.VecVirtual) reg.VecVirtual {
 	steps := Dereference(Param("steps"))
-	least, most := spread(address(steps.Field("Least"))), spread(address(steps.Field("Most")))
+	least, most := avx2.spread(address(steps.Field("Least"))), avx2.spread(address(steps.Field("Most")))
 	return func(p reg.VecVirtual) reg.VecVirtual { return atLeast(atMost(p, most), least) }
 }
 
@@ -36,7 +36,7 @@ func (p pass) move() {
 	rates := address(Dereference(Param("steps")).Field("Rates").Index(0))
 	p.over("Touches", touchBytes, func(touch operand.Mem) {
 		chance, byGates := p.cell(chances, touch), p.cell(shifts, touch.Offset(tested))
-		isForced, goal := spread(touch.Offset(forced)), spread(touch.Offset(value))
+		isForced, goal := avx2.spread(touch.Offset(forced)), avx2.spread(touch.Offset(value))
 		p.each(func(_, offset int) {
 			p1 := loadVector(chance.Offset(offset))
 			step := times(shift(isForced, goal, p1, byGates.Offset(offset)), rates.Offset(offset))
@@ -49,7 +49,7 @@ func (p pass) move() {
 func reweigh() {
 	Implement("reweighVectors")
 	weights, clamped := Dereference(Param("w")), clamp()
-	rate, zero := spread(address(weights.Field("Rate"))), loadVector(constant(0))
+	rate, zero := avx2.spread(address(weights.Field("Rate"))), loadVector(constant(0))
 	w0s, w1s := Load(weights.Field("W0"), GP64()), Load(weights.Field("W1"), GP64())
 	shifts, chances, stride := Load(Param("shifts"), GP64()), Load(Param("p"), GP64()), Load(Param("stride"), GP64())
 	touches, left := Load(Param("touches").Base(), GP64()), Load(Param("touches").Len(), GP64())

@@ -18,16 +18,26 @@ type bank interface {
 	reroll(again reg.GPVirtual)
 	// drawn puts a bit for each lane in word.
 	drawn(word reg.Register)
-	// choose sets p to ifOne in the lanes that drew 1, and elsewhere to ifZero.
-	choose(ifOne, ifZero, p reg.VecVirtual)
+	// choose sets p by ifOne in the lanes that drew 1, and elsewhere by ifZero.
+	choose(ifOne, ifZero ending, p reg.VecVirtual)
 	save()
 }
+
+// An ending is the last instruction of a sum, given where its result goes and any mask before that.
+type ending func(to ...operand.Op)
 
 // An instructionSet is what differs between AVX2 and AVX-512.
 type instructionSet struct {
 	lanes   int
 	vector  func() reg.VecVirtual
 	newBank func(index int, dice operand.Mem, p, offsets reg.VecVirtual) bank
+}
+
+// spread returns a vector with a number in every lane.
+func (set instructionSet) spread(number operand.Mem) reg.VecVirtual {
+	v := set.vector()
+	VBROADCASTSD(number, v)
+	return v
 }
 
 // trials holds the registers that all sizes of the loop share.
@@ -60,13 +70,7 @@ func runTrials(name string, set instructionSet) {
 	DECQ(t.lastGrammar)
 	Load(t.state.Field("Counter"), t.counter)
 	Load(t.state.Field("Last"), t.grammar)
-	spread := func(from operand.Mem) reg.VecVirtual {
-		v := t.vector()
-		VBROADCASTSD(from, v)
-		return v
-	}
-	t.ones, t.offsets, t.rate = spread(one), spread(offset), spread(t.field("Rate"))
-	t.least, t.most = spread(t.field("Least")), spread(t.field("Most"))
+	t.spreadSettings()
 	for vectors := 1; vectors*t.lanes <= 16; vectors++ {
 		tooFew := labels(vectors)("tooFew")
 		CMPQ(t.lastGrammar, operand.U32(1<<(t.lanes*vectors)))
@@ -85,6 +89,11 @@ func runTrials(name string, set instructionSet) {
 }
 
 func (t *trials) field(name string) operand.Mem { return address(t.state.Field(name)) }
+
+func (t *trials) spreadSettings() {
+	t.ones, t.offsets, t.rate = t.spread(one), t.spread(offset), t.spread(t.field("Rate"))
+	t.least, t.most = t.spread(t.field("Least")), t.spread(t.field("Most"))
+}
 
 func (t *trials) loop(vectors int) {
 	label, belief := labels(vectors), pointer("p")
@@ -178,22 +187,26 @@ func (t *trials) lookUp(noDatum operand.LabelRef) {
 	BTQ(t.grammar, word)
 }
 
-// move is p += rate·(goal − p), within bounds. It works out the step toward 1
-// and the step toward 0, so that neither waits for the dice.
 func (t *trials) move(p []reg.VecVirtual, banks []bank, reward bool) {
 	for v, b := range banks {
-		up, down := t.vector(), t.vector()
-		VSUBPD(p[v], t.ones, up)
-		VMULPD(t.rate, up, up)
-		VADDPD(up, p[v], up)
-		VMINPD(t.most, up, up)
-		VMULPD(t.rate, p[v], down)
-		VSUBPD(down, p[v], down)
-		VMAXPD(t.least, down, down)
-		if !reward {
-			up, down = down, up
-		}
-		b.choose(up, down, p[v])
+		t.moveBank(p[v], b, reward)
 	}
 	XORQ(t.counter, t.counter)
+}
+
+// moveBank is p += rate·(goal − p), within bounds. It works out the step toward 1
+// and the step toward 0, so that neither waits for the dice.
+func (t *trials) moveBank(p reg.VecVirtual, b bank, reward bool) {
+	up, down := t.vector(), t.vector()
+	VSUBPD(p, t.ones, up)
+	VMULPD(t.rate, up, up)
+	VADDPD(up, p, up)
+	VMULPD(t.rate, p, down)
+	VSUBPD(down, p, down)
+	rise := func(to ...operand.Op) { VMINPD(append([]operand.Op{t.most, up}, to...)...) }
+	fall := func(to ...operand.Op) { VMAXPD(append([]operand.Op{t.least, down}, to...)...) }
+	if !reward {
+		rise, fall = fall, rise
+	}
+	b.choose(rise, fall, p)
 }
