@@ -158,22 +158,7 @@ func (s *Settings) sweepLearners() error {
 			l.Tags[LearnerPrefix+name] = l.Value(name)
 		}
 	}
-	return s.checkLastLine(tables[len(tables)-1])
-}
-
-// checkLastLine refuses a setting that both the last learner and the experiment have, such as noise, if it may have
-// been added at the end of the file for the experiment.
-func (s *Settings) checkLastLine(t table) error {
-	if len(t.options) == 0 {
-		return nil
-	}
-	o := t.options[len(t.options)-1]
-	inStage := slices.ContainsFunc(s.stages, func(st stage) bool { return st.option(o.name).texts != nil })
-	if o.line <= t.line || s.values[o.name] == nil || s.Given(o.name) || inStage {
-		return nil
-	}
-	return o.fault("%s is under [[learner]], and so would be only that learner's; for the experiment's, move it "+
-		"above the first [[learner]], or else keep it and write %[1]s = %s there", o.name, literal(s.values[o.name][0]))
+	return nil
 }
 
 // specs crosses the values of the table's options, if they come to no more than most.

@@ -67,14 +67,7 @@ func length(s *study.Settings) string {
 
 // inEffect lists the settings that shape what is heard and how it is judged, unless they are off.
 func inEffect(s *study.Settings) []string {
-	details := setup.InEffect(s, "only", "withhold", "zipf", "mix", "noise", "settle", "criterion", "threshold", "seed")
-	// In an experiment file, a line of noise that is added at the end becomes the last learner's.
-	expectsNoise := func(l study.Learner) bool { return strings.Contains(l.String(), ":noise=") }
-	clean := setup.Values(s, "noise") == "0" && len(s.Stages()) == 0
-	if clean && slices.ContainsFunc(s.Learners, expectsNoise) {
-		details = append(details, "no input noise (a learner's noise is only what it expects)")
-	}
-	return details
+	return setup.InEffect(s, "only", "withhold", "zipf", "mix", "noise", "settle", "criterion", "threshold", "seed")
 }
 
 func details(st *study.Study) (details []string) {

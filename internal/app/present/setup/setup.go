@@ -23,7 +23,13 @@ func Lead(st *study.Study, done string, settings []string) string {
 		fmt.Sprintf("%s (%s): %s.", st.SystemName(), prose.Counted(len(st.System.Key()), "parameter"), done),
 		"Settings: " + strings.Join(settings, ", ") + ".",
 	}
-	return strings.Join(append(lines, st.Settings.Stages()...), "\n")
+	// In an experiment file, a line of noise that is added at the end becomes the last learner's.
+	s, expectsNoise := st.Settings, func(l study.Learner) bool { return strings.Contains(l.String(), ":noise=") }
+	if Values(s, "noise") == "0" && len(s.Stages()) == 0 && slices.ContainsFunc(s.Learners, expectsNoise) {
+		lines = append(lines, "There is no input noise: a learner's noise is only what it expects. "+
+			"To add some, give --noise, or put noise above a file's first [[learner]].")
+	}
+	return strings.Join(append(lines, s.Stages()...), "\n")
 }
 
 // Values are those that a setting takes, as in "0 or 0.1".
