@@ -18,8 +18,10 @@ type scorer struct {
 	*worker
 	likelihood *system.Likelihood
 	followed   []system.Datum
-	known      map[system.Datum]float64 // the mean likelihoods under the belief as it is
+	known      map[system.Datum]response // under the belief as it is
 }
+
+type response struct{ probability, log float64 }
 
 // estimate follows a participant in as many runs as are needed.
 func (w *scorer) estimate(ctx context.Context, f *Fit, p corpus.Participant) (e Estimate, _ []Prediction, err error) {
@@ -76,20 +78,25 @@ func (w *scorer) follow(
 			}
 			belief, training = learner.Belief(), training[:0]
 			clear(w.known)
-			w.known[corpus.NoDatum] = 0
 		}
-		floor := lapse / w.outputs(t.Input)
-		probability := func(d system.Datum) float64 {
-			mean, known := w.known[d]
+		respond := func(d system.Datum) response {
+			r, known := w.known[d]
 			if !known && err == nil {
+				var mean float64
 				mean, err = w.likelihood.Mean(belief, d)
-				w.known[d] = mean
+				p := float64((1-lapse)*mean) + lapse/w.outputs(t.Input)
+				r = response{p, logOf(p)}
+				w.known[d] = r
 			}
-			return float64((1-lapse)*mean) + floor
+			return r
 		}
-		log += logOf(probability(t.Datum))
+		if t.Datum == corpus.NoDatum {
+			log += logOf(lapse / w.outputs(t.Input))
+		} else {
+			log += respond(t.Datum).log
+		}
 		for ; len(predictions) > 0 && predictions[0].Test == t.Test; predictions = predictions[1:] {
-			predictions[0].Predicted += probability(predictions[0].Datum)
+			predictions[0].Predicted += respond(predictions[0].Datum).probability
 		}
 	}
 	return log, err

@@ -149,7 +149,7 @@ func Score(ctx context.Context, s *Scoring, options Options) (fits []Fit, err er
 			return func(person int) (err error) {
 				if w.worker == nil {
 					*w = scorer{Scoring: s, likelihood: likelihood, followed: followed,
-						known: map[system.Datum]float64{}}
+						known: map[system.Datum]response{}}
 					if w.worker, err = newWorker(s.plan, false, nil); err != nil {
 						return err
 					}
