@@ -24,6 +24,7 @@ type Evolution struct {
 
 	plan     *Plan            // the same learners and input, checked
 	founders []system.Mixture // generation 0, by lineage
+	starts   []int            // by lineage: the index of its first generation; and last, the total
 }
 
 // A Lineage is a population and how it passes its language on. Start from [DefaultLineage].
@@ -122,12 +123,14 @@ func (e *Evolution) Check() error {
 	if err := e.plan.checkParts(); err != nil {
 		return err
 	}
-	for _, l := range e.Lineages {
+	e.starts = []int{0}
+	for i, l := range e.Lineages {
 		founders, err := e.checkLineage(l)
 		if err != nil {
 			return err
 		}
 		e.founders = append(e.founders, founders)
+		e.starts = append(e.starts, e.starts[i]+len(e.Learners)*e.Runs*(l.Generations+1))
 	}
 	if e.Total() > maxGenerations {
 		return setting.Errorf("runs",
@@ -178,12 +181,13 @@ func (e *Evolution) checkLineage(l Lineage) (founders system.Mixture, err error)
 	return founders, nil
 }
 
-// Total returns the number of generations in all the histories, with each one's generation 0.
-func (e *Evolution) Total() (total int) {
-	for _, l := range e.Lineages {
-		total += len(e.Learners) * e.Runs * (l.Generations + 1)
+// Total returns the number of generations in all the histories, with each one's generation 0. It is 0 until
+// [Evolution.Check].
+func (e *Evolution) Total() int {
+	if e.starts == nil {
+		return 0
 	}
-	return total
+	return e.starts[len(e.starts)-1]
 }
 
 // Key names the rows of a history.

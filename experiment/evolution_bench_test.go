@@ -48,6 +48,11 @@ func BenchmarkEvolve(b *testing.B) {
 			}, "edl"))
 		})
 	}
+	b.Run("colag/vl/zipf", func(b *testing.B) {
+		evolve(b, evolutionOf(systemOf(b, "colag"), "english", func(l *Lineage) {
+			l.Generations, l.Children, l.Zipf = 10, 100, 1
+		}, "vl"))
+	})
 	b.Run("microparameters/edl", func(b *testing.B) {
 		evolve(b, evolutionOf(systemOf(b, "../examples/microparameters.star"), "random:2", func(l *Lineage) {
 			l.Generations, l.Children, l.Updates = 5, 100, 1000

@@ -289,6 +289,28 @@ func TestIteratedBayesConvergesToItsPrior(t *testing.T) {
 	}
 }
 
+func TestALineageIsTheSameAloneAsInASweep(t *testing.T) {
+	e := evolutionOf(systemOf(t, "cls4"), "random:3", func(l *Lineage) {
+		l.Generations, l.Children, l.Updates = 2, 10, 20
+	}, "edl")
+	for _, change := range []func(*Lineage){
+		func(l *Lineage) { l.Noise = .2 }, func(l *Lineage) { l.Withhold = .3 },
+		func(l *Lineage) { l.Only = "not output.startswith(\"S\")" }, func(l *Lineage) { l.Zipf = 1 },
+		func(l *Lineage) { l.Seed = 2 }, func(l *Lineage) { l.Zipf = 0 },
+	} {
+		e.Lineages = append(e.Lineages, e.Lineages[len(e.Lineages)-1])
+		change(&e.Lineages[len(e.Lineages)-1])
+	}
+	swept := must(Evolve(t.Context(), e, Options{Jobs: 1}))
+	for i, l := range e.Lineages {
+		alone := Evolution{System: e.System, Learners: e.Learners, Lineages: []Lineage{l}, Runs: 1}
+		got, want := swept[3*i+2].Prior, must(Evolve(t.Context(), &alone, Options{Jobs: 1}))[2].Prior
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("lineage %d ends at %v, but alone at %v", i, got, want)
+		}
+	}
+}
+
 func TestAnEvolutionIsTheSameOnAnyCoresAndFromAnyRestingPoint(t *testing.T) {
 	e := evolutionOf(systemOf(t, "cls4"), "random:3", func(l *Lineage) {
 		l.Generations, l.Children, l.Updates, l.Parents, l.Noise, l.Zipf = 3, 70, 20, 2, .1, 1

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/paramlearn/paramlearn/internal/parallel"
 	"github.com/paramlearn/paramlearn/system"
@@ -67,19 +68,15 @@ func (l *Lineage) isSmall() bool {
 
 // generationAt returns the one with an index in the order of the result tables, with only its place filled in.
 func (e *Evolution) generationAt(index int) *Generation {
-	for i := 0; ; i++ {
-		length := e.Lineages[i].Generations + 1
-		if history := index / length; history < len(e.Learners)*e.Runs {
-			return &Generation{History: History{i, history / e.Runs, 1 + history%e.Runs}, Number: index % length}
-		}
-		index -= len(e.Learners) * e.Runs * length
-	}
+	i := sort.SearchInts(e.starts, index+1) - 1
+	within, length := index-e.starts[i], e.Lineages[i].Generations+1
+	history := within / length
+	return &Generation{History: History{i, history / e.Runs, 1 + history%e.Runs}, Number: within % length}
 }
 
 // indexOf returns a generation's place in the order of the result tables, from 0.
 func (e *Evolution) indexOf(g *Generation) int {
-	before := Evolution{Learners: e.Learners, Runs: e.Runs, Lineages: e.Lineages[:g.Lineage]}
-	return before.Total() + (g.Learner*e.Runs+g.Run-1)*(e.Lineages[g.Lineage].Generations+1) + g.Number
+	return e.starts[g.Lineage] + (g.Learner*e.Runs+g.Run-1)*(e.Lineages[g.Lineage].Generations+1) + g.Number
 }
 
 // first is a history's generation 0. One adult with all its grammars stands for its endless speakers.
