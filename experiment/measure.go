@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/paramlearn/paramlearn/learn"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -17,6 +16,7 @@ type gauge struct {
 	waiting  []reading
 	copies   []*system.Product
 	panel    system.Panel
+	other    oneBelief
 	measures [4][system.MaxSeats]float64
 	priors   []float64
 }
@@ -37,9 +37,9 @@ type beliefs interface {
 
 type oneBelief struct{ system.Belief }
 
-func (b oneBelief) Expect(score *system.Score, means []float64) { means[0] = b.Belief.Expect(score) }
+func (b *oneBelief) Expect(score *system.Score, means []float64) { means[0] = b.Belief.Expect(score) }
 
-func (b oneBelief) Priors(prior []float64) {
+func (b *oneBelief) Priors(prior []float64) {
 	for i := range prior {
 		prior[i] = math.NaN() // so that one left unfilled is noticed
 	}
@@ -50,7 +50,7 @@ func (b oneBelief) Priors(prior []float64) {
 func (g *gauge) read(c *child, checkpoint int) error {
 	c.belief = c.Belief()
 	product, isProduct := c.belief.(*system.Product)
-	if !isProduct || len(g.waiting) == g.speaker.accuracy.Seats() {
+	if !isProduct && len(g.waiting) > 0 || len(g.waiting) == g.speaker.seats {
 		if err := g.flush(); err != nil {
 			return err
 		}
@@ -58,12 +58,13 @@ func (g *gauge) read(c *child, checkpoint int) error {
 	seat := len(g.waiting)
 	g.waiting = slices.Grow(g.waiting, 1)[:seat+1]
 	r := &g.waiting[seat]
-	*r = reading{c, checkpoint, c.belief, r.raw[:0]}
-	if scripted, ok := c.Learner.(learn.Scripted); ok {
-		r.raw = append(r.raw, scripted.Raw()...)
+	r.child, r.checkpoint, r.belief, r.raw = c, checkpoint, c.belief, r.raw[:0]
+	if c.scripted != nil {
+		r.raw = append(r.raw, c.scripted.Raw()...)
 	}
 	if !isProduct {
-		return g.measure(oneBelief{c.belief})
+		g.other.Belief = c.belief
+		return g.measure(&g.other)
 	}
 	if seat == len(g.copies) {
 		g.copies = append(g.copies, g.plan.System.NewProduct())
@@ -84,40 +85,43 @@ func (g *gauge) flush() error {
 func (g *gauge) measure(b beliefs) error {
 	s, readings, m := g.speaker, g.waiting, &g.measures
 	g.waiting = g.waiting[:0]
-	for i, score := range [...]*system.Score{s.accuracy, s.identity, s.byWeight, s.onWithheld} {
+	for i, score := range &[...]*system.Score{s.accuracy, s.identity, s.byWeight, s.onWithheld} {
 		if score != nil {
 			b.Expect(score, m[i][:])
 		}
-		for seat, r := range readings {
+		for seat, mean := range m[i][:len(readings)] {
 			if score == nil {
 				m[i][seat] = math.NaN()
-			} else if !isProbability(m[i][seat]) {
-				return g.blame(r, fmt.Errorf("Expect gave %g, which is not from 0 to 1", m[i][seat]))
+			} else if !isProbability(mean) {
+				return g.blame(&readings[seat], fmt.Errorf("Expect gave %g, which is not from 0 to 1", mean))
 			}
 		}
 	}
 	width := len(readings[0].result.Prior)
 	b.Priors(g.priors[:width*len(readings)])
-	for seat, r := range readings {
+	for seat := range readings {
+		r := &readings[seat]
 		r.result.Measures = Measures{m[0][seat], m[1][seat], m[2][seat], m[3][seat]}
-		copy(r.result.Prior, g.priors[seat*width:])
-		if i := slices.IndexFunc(r.result.Prior, func(p float64) bool { return !isProbability(p) }); i >= 0 {
-			key := g.plan.System.Key()
-			return g.blame(r, fmt.Errorf("Prior gave %g for %s; it must fill in a probability for every parameter",
-				r.result.Prior[i], key[key.Slots()[i].Parameter].Name))
+		for i, p := range g.priors[seat*width:][:width] {
+			if !isProbability(p) {
+				key := g.plan.System.Key()
+				return g.blame(r, fmt.Errorf("Prior gave %g for %s; it must fill in a probability for every parameter",
+					p, key[key.Slots()[i].Parameter].Name))
+			}
+			r.result.Prior[i] = p
 		}
 		g.record(r)
 	}
 	return nil
 }
 
-func (g *gauge) blame(r reading, err error) error {
+func (g *gauge) blame(r *reading, err error) error {
 	update := g.speaker.checkpoints[r.checkpoint]
 	return g.plan.blame(r.result, fmt.Errorf("at update %d its belief's %w", update, err))
 }
 
 // record finds what follows from a result's measures and prior.
-func (g *gauge) record(reading reading) {
+func (g *gauge) record(reading *reading) {
 	s, r := g.speaker, reading.result
 	r.Updates = s.checkpoints[reading.checkpoint]
 	if s.byWeight == nil {

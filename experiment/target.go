@@ -23,6 +23,7 @@ type target struct {
 	weighted    bool
 	byTokens    bool          // convergence is judged by weighted accuracy
 	coverage    *system.Score // of own
+	seats       int           // how many beliefs may be measured at once
 	equivalents system.Set
 	identity    *system.Score // nil for a corpus with no grammar
 }
@@ -183,8 +184,12 @@ func (t *target) compileMeasures(p *Plan) (err error) {
 	for i, place := range t.own {
 		own[i] = t.data[place]
 	}
-	if t.coverage, err = p.System.Coverage(own, nil); err != nil || len(p.Targets) == 0 {
+	if t.coverage, err = p.System.Coverage(own, nil); err != nil {
 		return err
+	}
+	t.seats = t.coverage.Seats()
+	if len(p.Targets) == 0 {
+		return nil
 	}
 	if t.equivalents, err = p.System.Equivalents(t.grammar); err != nil {
 		return err

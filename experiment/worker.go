@@ -40,8 +40,9 @@ type worker struct {
 // A child is a learner, with the state of its run.
 type child struct {
 	learn.Learner
-	stream stream
-	random *rand.Rand // over stream
+	scripted learn.Scripted // nil if it is not
+	stream   stream
+	random   *rand.Rand // over stream
 
 	result   *Result
 	curve    *Curve                    // nil if none is wanted
@@ -59,6 +60,7 @@ func newWorker(p *Plan, curves bool, progress *atomic.Int64) (*worker, error) {
 			return nil, fmt.Errorf("learner %q: %w", l.Label, err)
 		}
 		c := &child{Learner: learner}
+		c.scripted, _ = learner.(learn.Scripted)
 		c.random = rand.New(&c.stream)
 		w.children, learners = append(w.children, c), append(learners, learner)
 	}
