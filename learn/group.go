@@ -3,6 +3,7 @@ package learn
 import (
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -12,6 +13,7 @@ type Group struct {
 	learners []Learner
 	resting  []bool
 	teams    []*team
+	loners   []int // the places of those in no team
 	copied   []system.Datum
 }
 
@@ -20,14 +22,19 @@ func NewGroup(learners []Learner) *Group {
 	g := &Group{learners: learners, resting: make([]bool, len(learners))}
 	for place, l := range learners {
 		e, isExact := exactOf(l)
-		i := slices.IndexFunc(g.teams, func(t *team) bool {
-			first, is := exactOf(learners[t.places[0]])
-			return isExact && is && first.mode == e.mode && len(t.places) < system.MaxSeats
-		})
-		if i < 0 {
-			i, g.teams = len(g.teams), append(g.teams, new(team))
+		if !isExact {
+			g.loners = append(g.loners, place)
+			continue
 		}
-		g.teams[i].places = append(g.teams[i].places, place)
+		t, found := list.Find(g.teams, func(t *team) bool {
+			return t.members[0].mode == e.mode && len(t.members) < system.MaxSeats
+		})
+		if !found {
+			t = new(team)
+			g.teams = append(g.teams, t)
+		}
+		e.place = place
+		t.members = append(t.members, e)
 	}
 	g.seat()
 	return g
@@ -55,27 +62,23 @@ func (g *Group) Awake() bool { return slices.Contains(g.resting, false) }
 
 func (g *Group) seat() {
 	for _, t := range g.teams {
-		var awake []exact
-		for _, place := range t.places {
-			if e, is := exactOf(g.learners[place]); is && !g.resting[place] {
-				awake = append(awake, e)
-			}
-		}
-		t.seat(awake)
+		t.seat(list.Where(t.members, func(e exact) bool { return !g.resting[e.place] }))
 	}
 }
 
 // Learn has the learners that are awake hear the data. With an error, it returns the place of one that failed.
 func (g *Group) Learn(data []system.Datum) (place int, err error) {
 	for _, t := range g.teams {
-		switch place = t.places[0]; {
-		case len(t.seated) > 0:
-			err = t.learn(data)
-		case !g.resting[place]:
-			g.copied = append(g.copied[:0], data...) // a learner may write on its data
-			err = g.learners[place].Learn(g.copied)
+		if err := t.learn(data); err != nil {
+			return t.awake[0].place, err
 		}
-		if err != nil {
+	}
+	for _, place := range g.loners {
+		if g.resting[place] {
+			continue
+		}
+		g.copied = append(g.copied[:0], data...) // a learner may write on its data
+		if err := g.learners[place].Learn(g.copied); err != nil {
 			return place, err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/paramlearn/paramlearn/internal/diagram"
 	"github.com/paramlearn/paramlearn/internal/systemtest"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -60,6 +61,17 @@ func TestALearnerCannotChangeWhatItsGroupHears(t *testing.T) {
 		must(NewGroup([]Learner{scribbler{}, l}).Learn(data))
 		if got := after(l, c.System); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestAGroupDoesNotBlameALearnerAtRest(t *testing.T) {
+	forRandomSystems(t, 1, func(c *systemtest.Case, random *rand.Rand) {
+		group := NewGroup([]Learner{started("edl", c.System), started("edl:rate=0.1", c.System)})
+		group.teams[0].twins.contrast = func(int32) (*diagram.Contrast, error) { return nil, diagram.ErrTooLarge }
+		group.Rest(0)
+		if place, err := group.Learn(anyData(c.System, random, 1)); place != 1 || err == nil {
+			t.Errorf("got the place %d and the error %v, want 1 and an error", place, err)
 		}
 	})
 }

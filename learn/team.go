@@ -5,12 +5,11 @@ import (
 	"github.com/paramlearn/paramlearn/system"
 )
 
-// A team is one learner of any kind, or several whose credit comes from one pass over a datum's circuit.
+// A team is learners whose credit comes from one pass over a datum's circuit.
 type team struct {
-	places []int // in the group
-	seated []exact
-	panel  system.Panel
-	twins  twins
+	members, awake []exact
+	panel          system.Panel
+	twins          twins
 }
 
 // An exact learner updates by the exact credit of every datum.
@@ -19,21 +18,22 @@ type exact struct {
 	*judge
 	update func()
 	twin   kernel.Weights // its rate, and for MaxEnt its weights
+	place  int            // in the group
 }
 
 func exactOf(l Learner) (e exact, is bool) {
 	switch l := l.(type) {
 	case *edlLearner:
-		return exact{&l.sampler, &l.judge, l.update, kernel.Weights{Rate: l.rate}}, l.estimator == nil
+		return exact{&l.sampler, &l.judge, l.update, kernel.Weights{Rate: l.rate}, 0}, l.estimator == nil
 	case *maxentLearner:
 		twin := kernel.Weights{Rate: l.Rate, W0: &l.w0, W1: &l.w1}
-		return exact{&l.sampler, &l.judge, l.update, twin}, l.estimator == nil && !l.ErrorDriven
+		return exact{&l.sampler, &l.judge, l.update, twin, 0}, l.estimator == nil && !l.ErrorDriven
 	}
 	return e, false
 }
 
 func (t *team) seat(learners []exact) {
-	t.seated = learners
+	t.awake = learners
 	if len(learners) == 0 {
 		return
 	}
@@ -46,15 +46,18 @@ func (t *team) seat(learners []exact) {
 }
 
 func (t *team) learn(data []system.Datum) error {
+	if len(t.awake) == 0 {
+		return nil
+	}
 	if t.twins.serve {
-		return t.twins.learn(t.seated, data)
+		return t.twins.learn(t.awake, data)
 	}
 	for _, d := range data {
-		if err := t.panel.Weigh(t.seated[0].likelihood, d); err != nil {
+		if err := t.panel.Weigh(t.awake[0].likelihood, d); err != nil {
 			return err
 		}
-		for seat := range t.seated {
-			e := &t.seated[seat]
+		for seat := range t.awake {
+			e := &t.awake[seat]
 			e.credit = t.panel.Credit(seat, e.likelihood)
 			e.count(e.sampler, d)
 			e.update()

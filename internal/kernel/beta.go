@@ -6,7 +6,7 @@ import "math"
 // distribution with shapes a and b, to nine decimals.
 func BetaQuantile(p, a, b float64) float64 {
 	mean := a / (a + b)
-	reach := 10 * math.Sqrt(mean*(1-mean)/(a+b+1)) // far enough, by Chebyshev's inequality
+	reach := float64(10 * math.Sqrt(mean*(1-mean)/(a+b+1))) // far enough, by Chebyshev's inequality
 	low, high := max(0, mean-reach), min(1, mean+reach)
 	logBeta := logGamma(a) + logGamma(b) - logGamma(a+b)
 	for high-low > 1e-11 {

@@ -74,7 +74,7 @@ func (c *Circuit) Connect(numerators int) {
 // pass down gives every derivative.
 func (c *Circuit) Run(s *Sheet, p []float64) {
 	s.reserve(&s.values, c.FirstGate()+len(c.Gates))
-	s.reserve(&s.flows, len(c.Edges)+len(c.Roots))
+	s.reserve(&s.flows, min(len(c.Edges), len(c.Gates))+len(c.Roots)) // without edges, no gate has a flow
 	p = p[:maxVariables*s.stride]
 	if hasVectors && s.stride > 1 {
 		runCircuit(c, s, &p[0])
