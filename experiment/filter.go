@@ -31,7 +31,7 @@ func (f Filter) compile() (*sandbox.Program, error) {
 	if _, err := new(syntax.FileOptions).ParseExpr("only", string(f), 0); err != nil {
 		return nil, withoutPlace(err)
 	}
-	program, err := sandbox.Parse("only", []byte("only = lambda input, output, words: (\n"+f+"\n)"))
+	program, err := sandbox.Dialect{}.Parse("only", []byte("only = lambda input, output, words: (\n"+f+"\n)"))
 	return program, withoutPlace(err)
 }
 

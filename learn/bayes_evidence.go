@@ -9,32 +9,6 @@ import (
 	"github.com/paramlearn/paramlearn/system"
 )
 
-// An evidenceCache lets bayes work out the likelihoods of a class of data once, however often it is heard.
-type evidenceCache struct {
-	classOf    []int32     // by datum
-	evidence   []*evidence // by class, as they are met
-	remembered int         // the gains in all of evidence
-	pending    []*evidence // heard, but not yet in logs
-	run        int
-}
-
-func (c *evidenceCache) evidenceOf(d system.Datum) *evidence {
-	class := c.classOf[d]
-	e := c.evidence[class]
-	if e == nil {
-		e = &evidence{example: d}
-		c.evidence[class] = e
-	}
-	return e
-}
-
-func (c *evidenceCache) count(e *evidence) {
-	if e.heard == 0 {
-		c.pending = append(c.pending, e)
-	}
-	e.heard++
-}
-
 // Evidence is what a class of data adds to the logs of the grammars that have
 // it, beyond what it adds to all grammars alike.
 type evidence struct {
@@ -58,10 +32,8 @@ func (l *bayesLearner) gainsOf(e *evidence) []gain {
 	}
 	if l.remembered > maxRemembered {
 		l.remembered = 0
-		for _, other := range l.evidence {
-			if other != nil {
-				other.gains = nil
-			}
+		for class := range l.evidence {
+			l.evidence[class].gains = nil
 		}
 	}
 	d := e.example

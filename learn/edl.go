@@ -36,23 +36,18 @@ func (a EDL) New(sys *system.System) (Learner, error) {
 	if err := setting.Check(a.settings()); err != nil {
 		return nil, err
 	}
-	s, err := newSampler(sys, a.Init, a.Samples > 0)
-	if err != nil {
-		return nil, err
-	}
-	j, err := newJudge(sys, a.Likelihood, a.Noise, a.Samples)
-	return &edlLearner{sampler: s, judge: j, rate: a.Rate}, err
+	j, err := newJudge(sys, a, false)
+	return &edlLearner{judge: j, rate: a.Rate}, err
 }
 
 type edlLearner struct {
-	sampler
 	judge
 	rate float64
 }
 
 func (l *edlLearner) Learn(data []system.Datum) error {
 	for _, d := range data {
-		if err := l.weigh(&l.sampler, d); err != nil {
+		if err := l.weigh(d); err != nil {
 			return err
 		}
 		l.update()

@@ -30,58 +30,49 @@ type fit struct {
 func (e *estimator) credit(s *sampler, d system.Datum) []system.Credit {
 	s.belief.Prior(e.prior[:len(s.belief.P)])
 	e.credits = e.credits[:0]
-	if !s.twoValued {
-		for i := range s.spans {
-			e.creditValues(s, d, i)
+	var memory [system.MaxValues]float64
+	for parameter, span := range s.spans {
+		with, total := append(memory[:0], span.of(s.belief.P)...), 0.0
+		if len(with) == 1 { // the value 0 has no slot
+			with = append(with[:0], 1-with[0], with[0])
 		}
-		return e.credits
-	}
-	for i, p := range s.belief.P {
-		s.dice.RollMany(s.belief.P, e.rolls)
-		fit0, fit1 := e.sumFits(s, d, 1<<i)
-		if with0, with1 := float64((1-p)*fit0), float64(p*fit1); with0+with1 > 0 {
-			e.credits = append(e.credits, system.Credit{Parameter: i, Amount: with1/(with0+with1) - e.prior[i]})
+		e.roll(s)
+		for v := range with {
+			with[v] = float64(with[v] * e.sumFits(s, d, parameter, v))
+			total += with[v]
+		}
+		for slot := span.first; slot < span.end && total > 0; slot++ {
+			posterior := with[len(with)-(span.end-slot)] / total
+			e.credits = append(e.credits, system.Credit{Parameter: slot, Amount: posterior - e.prior[slot]})
 		}
 	}
 	return e.credits
 }
 
-// creditValues is the rule for a parameter of a system in which some have more than two values.
-func (e *estimator) creditValues(s *sampler, d system.Datum, parameter int) {
-	with, total := s.system.Key().Distribution(s.belief.P, parameter), 0.0
+func (e *estimator) roll(s *sampler) {
+	if s.twoValued {
+		s.dice.RollMany(s.belief.P, e.rolls)
+		return
+	}
 	for i := range e.rolls {
 		e.rolls[i] = uint64(s.belief.Roll(s.random))
 	}
-	for v := range with {
-		sum := 0.0
-		for _, roll := range e.rolls {
-			sum += e.fit(s, s.system.With(system.Grammar(roll), parameter, v), d)
-		}
-		with[v] = float64(with[v] * sum)
-		total += with[v]
-	}
-	first, end := s.spans[parameter][0], s.spans[parameter][1]
-	for slot := first; slot < end && total > 0; slot++ {
-		posterior := with[len(with)-(end-slot)] / total
-		e.credits = append(e.credits, system.Credit{Parameter: slot, Amount: posterior - e.prior[slot]})
-	}
 }
 
-func (e *estimator) sumFits(s *sampler, d system.Datum, parameter system.Grammar) (fit0, fit1 float64) {
+// sumFits adds up a datum's likelihood over the rolls, with a parameter set to a value.
+func (e *estimator) sumFits(s *sampler, d system.Datum, parameter, value int) (sum float64) {
+	kept, own := s.system.With(everyParameter, parameter, value), s.system.With(0, parameter, value)
 	class := 1 + int(s.tables.ClassOf[d])
 	salt := uint64(class) << (len(s.belief.P) % 48)
-	recall := func(g system.Grammar) float64 {
+	for _, roll := range e.rolls {
+		g := system.Grammar(roll)&kept | own
 		f := &e.memo[(uint64(g)+salt)*0x9e3779b97f4a7c15>>(64-memoBits)]
 		if f.grammar != g || f.class != class {
 			*f = fit{g, class, e.fit(s, g, d)}
 		}
-		return f.likelihood
+		sum += f.likelihood
 	}
-	for _, roll := range e.rolls {
-		fit0 += recall(system.Grammar(roll) &^ parameter)
-		fit1 += recall(system.Grammar(roll) | parameter)
-	}
-	return fit0, fit1
+	return sum
 }
 
 func (e *estimator) fit(s *sampler, g system.Grammar, d system.Datum) float64 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/kernel"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/system"
@@ -108,10 +109,7 @@ func (in Init) byValue(key system.Key) ([]map[int]float64, error) {
 	case len(p) != len(slots):
 		return nil, fmt.Errorf("it has %d numbers; give one for each of %s", len(p), strings.Join(key.Columns(), "/"))
 	}
-	given := make([]map[int]float64, len(key))
-	for i := range given {
-		given[i] = map[int]float64{}
-	}
+	given := list.Map(key, func(system.Parameter) map[int]float64 { return map[int]float64{} })
 	for i, slot := range slots {
 		if in.Names != nil {
 			var err error
@@ -172,42 +170,14 @@ func complete(parameter system.Parameter, given map[int]float64) ([]float64, err
 	return shares, nil
 }
 
-// An initial belief is an Init for one system.
-type initial struct {
-	p     []float64 // nil if each run draws its own
-	spans [][2]int
-}
-
-func newInitial(in Init, sys *system.System) (initial, error) {
-	p, err := in.For(sys)
-	if err != nil {
-		return initial{}, fmt.Errorf("init: %w", err)
-	}
-	return initial{p, spans(sys.Key())}, nil
-}
-
-func (in initial) fill(p []float64, random *rand.Rand) {
-	if copy(p, in.p) > 0 {
-		return
-	}
-	for _, span := range in.spans {
-		drawDistribution(p[span[0]:span[1]], random)
-	}
-}
-
 // drawDistribution fills a parameter's slots so that every distribution over its values is as likely.
 func drawDistribution(p []float64, random *rand.Rand) {
 	if len(p) == 1 {
 		p[0] = system.Clamp(random.Float64())
 		return
 	}
-	total := 0.0
 	for v := range p {
 		p[v] = -kernel.Log(system.Clamp(random.Float64()))
-		total += p[v]
 	}
-	for v := range p {
-		p[v] /= total
-	}
-	system.ClampValues(p)
+	makeDistribution(p)
 }

@@ -9,45 +9,47 @@ func samplesSetting(samples *int) Setting {
 	return setting.Whole("samples", samples, 0, 1e6, "the grammars drawn to estimate credit; 0 is exact")
 }
 
-// A judge assigns credit and blame, exactly or by an estimate.
+// A judge is a belief that assigns credit and blame, exactly or by an estimate.
 type judge struct {
-	mode       system.Mode
-	noise      float64
-	likelihood *system.Likelihood // nil if there is an estimator
-	estimator  *estimator
-	credit     []system.Credit // for the last datum
+	sampler
+	mode         system.Mode
+	noise        float64
+	likelihood   *system.Likelihood // nil if there is an estimator
+	estimator    *estimator
+	isImpossible func(system.Datum) bool
+	credit       []system.Credit // for the last datum
 }
 
-func newJudge(sys *system.System, mode system.Mode, noise float64, samples int) (j judge, err error) {
-	if samples > 0 {
-		return judge{estimator: &estimator{fitter: sys.NewFitter(mode, noise), rolls: make([]uint64, samples)}}, nil
+// newJudge takes the settings that [MaxEnt] shares with [EDL], and whether the learner draws apart from its samples.
+func newJudge(sys *system.System, a EDL, draws bool) (j judge, err error) {
+	j.mode, j.noise = a.Likelihood, a.Noise
+	if j.sampler, err = newSampler(sys, a.Init, draws || a.Samples > 0); err != nil {
+		return j, err
 	}
-	j.mode, j.noise = mode, noise
-	j.likelihood, err = sys.Likelihood(mode, noise)
+	if a.Samples > 0 {
+		j.estimator = &estimator{fitter: sys.NewFitter(j.mode, j.noise), rolls: make([]uint64, a.Samples)}
+		j.isImpossible = j.estimator.fitter.Impossible
+		return j, nil
+	}
+	j.likelihood, err = sys.Likelihood(j.mode, j.noise)
+	j.isImpossible = j.likelihood.Impossible
 	return j, err
 }
 
-// weigh finds a datum's credit under a belief.
-func (j *judge) weigh(s *sampler, d system.Datum) (err error) {
+// weigh finds a datum's credit.
+func (j *judge) weigh(d system.Datum) (err error) {
 	if j.estimator != nil {
-		j.credit = j.estimator.credit(s, d)
+		j.credit = j.estimator.credit(&j.sampler, d)
 	} else {
-		j.credit, err = s.belief.Credit(j.likelihood, d)
+		j.credit, err = j.belief.Credit(j.likelihood, d)
 	}
-	j.count(s, d)
+	j.countImpossible(d)
 	return err
 }
 
-// count notes a datum that has no credit because it is impossible.
-func (j *judge) count(s *sampler, d system.Datum) {
+// countImpossible notes a datum that has no credit because it is impossible.
+func (j *judge) countImpossible(d system.Datum) {
 	if len(j.credit) == 0 && j.isImpossible(d) {
-		s.impossible++
+		j.impossible++
 	}
-}
-
-func (j *judge) isImpossible(d system.Datum) bool {
-	if j.estimator != nil {
-		return j.estimator.fitter.Impossible(d)
-	}
-	return j.likelihood.Impossible(d)
 }

@@ -45,16 +45,12 @@ func (a MaxEnt) New(sys *system.System) (Learner, error) {
 	if err := setting.Check(a.settings()); err != nil {
 		return nil, err
 	}
-	s, err := newSampler(sys, a.Init, a.ErrorDriven || a.Samples > 0)
-	if err != nil {
-		return nil, err
-	}
-	j, err := newJudge(sys, a.Likelihood, a.Noise, a.Samples)
-	return &maxentLearner{sampler: s, judge: j, MaxEnt: a}, err
+	shared := EDL{Samples: a.Samples, Likelihood: a.Likelihood, Noise: a.Noise, Init: a.Init}
+	j, err := newJudge(sys, shared, a.ErrorDriven)
+	return &maxentLearner{judge: j, MaxEnt: a}, err
 }
 
 type maxentLearner struct {
-	sampler
 	MaxEnt
 	judge
 	w0, w1 [system.MaxParameters]float64
@@ -65,7 +61,7 @@ type maxentLearner struct {
 func (l *maxentLearner) Reset(random *rand.Rand) {
 	l.sampler.Reset(random)
 	for _, span := range l.spans {
-		i, p := span[0], l.belief.P[span[0]:span[1]]
+		i, p := span.first, span.of(l.belief.P)
 		if len(p) == 1 {
 			logit := kernel.Log(p[0] / (1 - p[0]))
 			l.w0[i], l.w1[i] = max(0, -logit), max(0, logit)
@@ -85,7 +81,7 @@ func (l *maxentLearner) Learn(data []system.Datum) error {
 				continue
 			}
 		}
-		if err := l.weigh(&l.sampler, d); err != nil {
+		if err := l.weigh(d); err != nil {
 			return err
 		}
 		l.update()
@@ -107,20 +103,16 @@ func (l *maxentLearner) update() {
 // normalise sets the probabilities of each credited parameter with more than two values, in which w0 plays no part.
 func (l *maxentLearner) normalise() {
 	for _, span := range l.spans {
-		p, w := l.belief.P[span[0]:span[1]], l.w1[span[0]:span[1]]
-		if len(p) == 1 || !slices.ContainsFunc(l.credit, func(c system.Credit) bool { return c.Parameter == span[0] }) {
+		p, w := span.of(l.belief.P), span.of(l.w1[:])
+		if len(p) == 1 || !slices.ContainsFunc(l.credit, func(c system.Credit) bool { return c.Parameter == span.first }) {
 			continue
 		}
 		const negligible = -70 // far below the bound on a probability
-		most, total := slices.Max(w), 0.0
+		most := slices.Max(w)
 		for v := range p {
 			p[v] = kernel.Exp(max(w[v]-most, negligible))
-			total += p[v]
 		}
-		for v := range p {
-			p[v] /= total
-		}
-		system.ClampValues(p)
+		makeDistribution(p)
 	}
 }
 

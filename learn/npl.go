@@ -52,8 +52,7 @@ func (a NPL) newLearner(sys *system.System, onFailure int) (Learner, error) {
 type nplLearner struct {
 	sampler
 	kernel.Trials
-	stopped  stoppedSet
-	wideBans *kernel.Bans // nil unless the wide twins serve
+	stopped stoppedSet
 }
 
 func (l *nplLearner) Reset(random *rand.Rand) {
@@ -68,11 +67,7 @@ func (l *nplLearner) Learn(data []system.Datum) error {
 		return nil
 	}
 	for _, d := range data {
-		if l.wideBans != nil {
-			l.try(l.drawWide(), d)
-		} else {
-			l.try(l.draw(), d)
-		}
+		l.try(l.draw(), d)
 	}
 	return nil
 }
@@ -86,6 +81,7 @@ func (l *nplLearner) try(g system.Grammar, d system.Datum) {
 	}
 	switch {
 	case l.Counter != l.Batch && l.Counter != -l.Batch:
+		return
 	case !l.twoValued:
 		l.moveValues(g, l.Counter > 0)
 	case l.Counter > 0:
@@ -93,13 +89,14 @@ func (l *nplLearner) try(g system.Grammar, d system.Datum) {
 	default:
 		l.moveToward(^g)
 	}
+	l.Counter = 0
 }
 
 func (l *nplLearner) moveValues(g system.Grammar, reward bool) {
 	for _, span := range l.spans {
-		p := l.belief.P[span[0]:span[1]]
+		p := span.of(l.belief.P)
 		for v := range p {
-			goal := float64(g.Value(span[0] + v))
+			goal := float64(g.Value(span.first + v))
 			if !reward {
 				goal = (1 - goal) / float64(max(1, len(p)-1))
 			}
@@ -107,21 +104,18 @@ func (l *nplLearner) moveValues(g system.Grammar, reward bool) {
 		}
 		system.ClampValues(p)
 	}
-	l.Counter = 0
 }
 
 // moveToward is moveValues for a two-valued system.
 func (l *nplLearner) moveToward(g system.Grammar) {
 	if l.wideBans != nil {
 		l.MoveWide(l.belief.P, uint64(g))
-		l.Counter = 0
 		return
 	}
 	p, rate, values := l.belief.P, l.Rate, [2]float64{0, 1}
 	for i := range diagram.Variables(l.stopped.stillMoving(g)) {
 		p[i] = l.stopped.clamp(i, p[i]+float64(rate*(values[g.Value(i)]-p[i])))
 	}
-	l.Counter = 0
 }
 
 func (l *nplLearner) Drawn() (system.Grammar, bool) { return system.Grammar(l.Last), true }

@@ -9,11 +9,8 @@ import (
 
 func (l *nplLearner) prepareShortcuts() {
 	l.stopped.all = 1<<len(l.belief.P) - 1
-	l.Least, l.Most = system.Clamp(0), system.Clamp(1)
 	if t := l.table; t != nil && l.twoValued {
 		l.Violations, l.Rows, l.RowStart = t.Violations, t.Rows, t.RowStart
-	} else if l.twoValued && kernel.Wide() {
-		l.wideBans = l.tables.Legality.Bans()
 	}
 }
 
@@ -51,12 +48,4 @@ func (l *nplLearner) learnInVectors(data []system.Datum) {
 		l.try(l.belief.Draw(l.random), data[0])
 		data = data[1:]
 	}
-}
-
-// drawWide is draw, through its twin for systems that have no truth table.
-func (l *nplLearner) drawWide() system.Grammar {
-	if g, legal := l.dice.DrawWide(l.belief.P, l.wideBans); legal {
-		return system.Grammar(g)
-	}
-	return l.belief.Draw(l.random)
 }

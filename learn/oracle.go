@@ -10,13 +10,17 @@ type oracle struct {
 	system *system.System
 	// twoValued systems take the quick forms of the rules, in which parameter i is bit i and has the probability p[i].
 	twoValued bool
-	spans     [][2]int // by parameter: the range of its slots
+	spans     []span // by parameter
 	tables    *truth.Tables
 	table     *truth.Table // nil unless it is wanted, and the system is small enough
 }
 
 func newOracle(sys *system.System, tabulate bool) oracle {
-	o := oracle{system: sys, twoValued: sys.Key().TwoValued(), spans: spans(sys.Key()), tables: truth.Of(sys)}
+	o := oracle{system: sys, twoValued: sys.Key().TwoValued(), tables: truth.Of(sys)}
+	for i := range sys.Key() {
+		first, end := sys.Key().Span(i)
+		o.spans = append(o.spans, span{first, end})
+	}
 	if tabulate {
 		o.table = o.tables.Table()
 	}

@@ -240,9 +240,7 @@ func TestBayesRemembersLittleHoweverManyDataComeAtOnce(t *testing.T) {
 	}
 	kept := 0
 	for _, e := range l.(*bayesLearner).evidence {
-		if e != nil {
-			kept += len(e.gains)
-		}
+		kept += len(e.gains)
 	}
 	if kept > 1<<22+maxHypotheses {
 		t.Errorf("it keeps %d gains", kept)

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/paramlearn/paramlearn/internal/kernel"
@@ -11,24 +12,34 @@ import (
 type sampler struct {
 	oracle
 	belief *system.Product
-	init   initial
+	init   []float64    // nil if each run draws its own
 	dice   *kernel.Dice // on its own, which aligns it for vectors
 	random *rand.Rand
 	draws  bool
 
+	wideBans   *kernel.Bans // nil unless the twins for systems with no truth table serve
 	impossible int
 }
 
 // newSampler leaves out the cost of a truth table unless the learner draws.
 func newSampler(sys *system.System, init Init, draws bool) (s sampler, err error) {
 	s = sampler{oracle: newOracle(sys, draws), belief: sys.NewProduct(), dice: new(kernel.Dice), draws: draws}
-	s.init, err = newInitial(init, sys)
-	return s, err
+	if s.init, err = init.For(sys); err != nil {
+		return s, fmt.Errorf("init: %w", err)
+	}
+	if s.table == nil && s.twoValued && kernel.Wide() {
+		s.wideBans = s.tables.Legality.Bans()
+	}
+	return s, nil
 }
 
 func (s *sampler) Reset(random *rand.Rand) {
 	s.random, s.impossible = random, 0
-	s.init.fill(s.belief.P, random)
+	if copy(s.belief.P, s.init) == 0 {
+		for _, span := range s.spans {
+			drawDistribution(span.of(s.belief.P), random)
+		}
+	}
 	if s.draws { // one that leaves the stream as it was is known to need only one run
 		s.dice.Seed(random, len(s.belief.P))
 	}
@@ -43,6 +54,12 @@ func (s *sampler) Impossible() int { return s.impossible }
 // that would take billions of tries.
 func (s *sampler) draw() system.Grammar {
 	if !s.twoValued {
+		return s.belief.Draw(s.random)
+	}
+	if s.wideBans != nil {
+		if g, legal := s.dice.DrawWide(s.belief.P, s.wideBans); legal {
+			return system.Grammar(g)
+		}
 		return s.belief.Draw(s.random)
 	}
 	g := system.Grammar(s.dice.Roll(s.belief.P))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/internal/spell"
 	"github.com/paramlearn/paramlearn/learn/script"
@@ -35,32 +36,20 @@ type Description struct {
 
 // Defaults lists the settings, as in "rate=0.05 batch=1".
 func (d Description) Defaults() string {
-	var defaults []string
-	for _, s := range d.Settings {
-		defaults = append(defaults, s.Name+"="+s.Get())
-	}
-	return strings.Join(defaults, " ")
+	return strings.Join(list.Map(d.Settings, func(s Setting) string { return s.Name + "=" + s.Get() }), " ")
 }
 
 // Builtins describes the algorithms that [Parse] knows.
-func Builtins() (descriptions []Description) {
+func Builtins() []Description {
 	all := builtins()
 	for i, name := range script.Shipped() {
 		all = append(all, newScripted(name, shipped()[i]))
 	}
-	for _, a := range all {
-		descriptions = append(descriptions, Description{a.Name(), a.about(), a.settings()})
-	}
-	return descriptions
+	return list.Map(all, func(a configurable) Description { return Description{a.Name(), a.about(), a.settings()} })
 }
 
 // Names lists those of [Builtins].
-func Names() (names []string) {
-	for _, a := range builtins() {
-		names = append(names, a.Name())
-	}
-	return append(names, script.Shipped()...)
-}
+func Names() []string { return append(list.Map(builtins(), configurable.Name), script.Shipped()...) }
 
 // Parse returns the algorithm for a name and any settings, joined by colons as
 // in "edl:rate=0.1:samples=25". The name may be the path of a script, which ends in .star.
@@ -109,12 +98,7 @@ func (s Spec) build() (Spec, error) {
 	fail := func(format string, args ...any) (Spec, error) {
 		return Spec{}, fmt.Errorf("learner %q: %w", s, fmt.Errorf(format, args...))
 	}
-	s.algorithm = nil
-	for _, a := range builtins() {
-		if a.Name() == strings.TrimSpace(s.name) {
-			s.algorithm = a
-		}
-	}
+	s.algorithm, _ = list.Find(builtins(), func(a configurable) bool { return a.Name() == strings.TrimSpace(s.name) })
 	if name := ScriptName(s.name); name != "" {
 		s.algorithm = newScripted(name, s.script)
 		if s.script == nil {
@@ -160,11 +144,8 @@ func (s Spec) String() string { return strings.TrimSuffix(s.name+":"+s.Given(), 
 
 // Given is the settings as they were written.
 func (s Spec) Given() string {
-	var fields []string
-	for _, a := range s.given {
-		fields = append(fields, strings.TrimSuffix(a.name+"="+a.value, "="))
-	}
-	return strings.Join(fields, ":")
+	field := func(a assignment) string { return strings.TrimSuffix(a.name+"="+a.value, "=") }
+	return strings.Join(list.Map(s.given, field), ":")
 }
 
 // With returns the spec with one more setting.

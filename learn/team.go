@@ -2,6 +2,7 @@ package learn
 
 import (
 	"github.com/paramlearn/paramlearn/internal/kernel"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -14,7 +15,6 @@ type team struct {
 
 // An exact learner updates by the exact credit of every datum.
 type exact struct {
-	*sampler
 	*judge
 	update func()
 	twin   kernel.Weights // its rate, and for MaxEnt its weights
@@ -24,10 +24,10 @@ type exact struct {
 func exactOf(l Learner) (e exact, is bool) {
 	switch l := l.(type) {
 	case *edlLearner:
-		return exact{&l.sampler, &l.judge, l.update, kernel.Weights{Rate: l.rate}, 0}, l.estimator == nil
+		return exact{&l.judge, l.update, kernel.Weights{Rate: l.rate}, 0}, l.estimator == nil
 	case *maxentLearner:
 		twin := kernel.Weights{Rate: l.Rate, W0: &l.w0, W1: &l.w1}
-		return exact{&l.sampler, &l.judge, l.update, twin, 0}, l.estimator == nil && !l.ErrorDriven
+		return exact{&l.judge, l.update, twin, 0}, l.estimator == nil && !l.ErrorDriven
 	}
 	return e, false
 }
@@ -37,11 +37,7 @@ func (t *team) seat(learners []exact) {
 	if len(learners) == 0 {
 		return
 	}
-	var beliefs []*system.Product
-	for _, e := range learners {
-		beliefs = append(beliefs, e.belief)
-	}
-	t.panel.Seat(beliefs...)
+	t.panel.Seat(list.Map(learners, func(e exact) *system.Product { return e.belief })...)
 	t.twins.seat(learners)
 }
 
@@ -49,7 +45,7 @@ func (t *team) learn(data []system.Datum) error {
 	if len(t.awake) == 0 {
 		return nil
 	}
-	if t.twins.serve {
+	if t.twins.usable {
 		return t.twins.learn(t.awake, data)
 	}
 	for _, d := range data {
@@ -59,7 +55,7 @@ func (t *team) learn(data []system.Datum) error {
 		for seat := range t.awake {
 			e := &t.awake[seat]
 			e.credit = t.panel.Credit(seat, e.likelihood)
-			e.count(e.sampler, d)
+			e.countImpossible(d)
 			e.update()
 		}
 	}

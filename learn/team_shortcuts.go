@@ -10,9 +10,9 @@ import (
 
 // twins give a team's results through the twins of its rules, which keep its beliefs side by side for a whole block.
 type twins struct {
-	serve    bool // whether every learner's rule has one
+	usable   bool // every learner's rule has one
 	contrast func(datum int32) (*diagram.Contrast, error)
-	steps    kernel.Steps // of the EDL learners
+	rates    [kernel.MaxLanes]float64 // of the EDL learners
 	weights  []kernel.Weights
 
 	sheet  kernel.Sheet
@@ -21,20 +21,20 @@ type twins struct {
 }
 
 func (t *twins) seat(learners []exact) {
-	t.serve = !slices.ContainsFunc(learners, func(e exact) bool {
+	t.usable = !slices.ContainsFunc(learners, func(e exact) bool {
 		return !e.twoValued || e.noise > 0 || e.twin.W0 != nil && !kernel.CanReweigh()
 	})
 	if t.contrast == nil {
 		t.contrast = learners[0].tables.Contrasts(uint8(learners[0].mode))
 	}
 	t.stride, t.weights = t.sheet.SetLanes(len(learners)), nil
-	t.steps = kernel.Steps{Least: system.Clamp(0), Most: system.Clamp(1)}
+	clear(t.rates[:])
 	for lane, e := range learners {
 		e.twin.Lane = lane
 		if e.twin.W0 != nil {
 			t.weights = append(t.weights, e.twin)
 		} else {
-			t.steps.Rates[lane] = e.twin.Rate
+			t.rates[lane] = e.twin.Rate
 		}
 	}
 }
@@ -57,10 +57,10 @@ func (t *twins) learn(learners []exact, data []system.Datum) error {
 		circuit := contrast.LaidOut()
 		circuit.Run(&t.sheet, p)
 		if len(t.weights) < len(learners) {
-			circuit.Move(&t.sheet, p, &t.steps)
+			circuit.Move(&t.sheet, p, &t.rates)
 		}
 		for i := range t.weights {
-			circuit.Reweigh(&t.sheet, p, &t.steps, &t.weights[i])
+			circuit.Reweigh(&t.sheet, p, &t.weights[i])
 		}
 	}
 	for lane, e := range learners {

@@ -64,7 +64,7 @@ func (l *tlaLearner) Learn(data []system.Datum) error {
 
 // change gives a parameter one of its other values.
 func (l *tlaLearner) change(g system.Grammar, parameter int) system.Grammar {
-	first, end := l.spans[parameter][0], l.spans[parameter][1]
+	first, end := l.spans[parameter].first, l.spans[parameter].end
 	values := end - first
 	if values == 1 {
 		return g.Flip(first)

@@ -37,11 +37,19 @@ func (TLA) ManyValued()    {}
 func (Guess) ManyValued()  {}
 func (Bayes) ManyValued()  {}
 
-// spans returns the range of each parameter's slots.
-func spans(key system.Key) (ranges [][2]int) {
-	for i := range key {
-		first, end := key.Span(i)
-		ranges = append(ranges, [2]int{first, end})
+// A span is the range of a parameter's slots.
+type span struct{ first, end int }
+
+func (s span) of(bySlot []float64) []float64 { return bySlot[s.first:s.end] }
+
+// makeDistribution scales the weights of a parameter's several values to add up to 1, within the bounds.
+func makeDistribution(p []float64) {
+	total := 0.0
+	for _, weight := range p {
+		total += weight
 	}
-	return ranges
+	for v := range p {
+		p[v] /= total
+	}
+	system.ClampValues(p)
 }

@@ -1,5 +1,7 @@
 package system
 
+import "github.com/paramlearn/paramlearn/internal/list"
+
 // A Belief is a probability distribution over a system's legal grammars.
 type Belief interface {
 	// Expect returns the mean of a score, exactly.
@@ -37,21 +39,14 @@ type Hypothesis struct {
 
 // Expect implements [Belief].
 func (m Mixture) Expect(score *Score) float64 {
-	mean := 0.0
-	for _, h := range m {
-		mean += float64(h.Probability * score.At(h.Grammar))
-	}
-	return snap(mean)
+	return snap(list.Sum(m, func(h Hypothesis) float64 { return float64(h.Probability * score.At(h.Grammar)) }))
 }
 
 // Prior implements [Belief].
 func (m Mixture) Prior(prior []float64) {
 	for i := range prior {
-		sum := 0.0
-		for _, h := range m {
-			sum += float64(h.Probability * float64(h.Grammar.Value(i)))
-		}
-		prior[i] = snap(sum)
+		share := func(h Hypothesis) float64 { return float64(h.Probability * float64(h.Grammar.Value(i))) }
+		prior[i] = snap(list.Sum(m, share))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // This file is all that knows how binary diagrams stand for parameters with more than two values.
@@ -93,15 +94,10 @@ func (l *layout) grammarOf(assignment Grammar) Grammar {
 
 // wellFormed returns the assignments that are grammars as they stand.
 func (l *layout) wellFormed(b *diagram.Builder) diagram.Ref {
-	var each []diagram.Ref
-	for _, f := range l.chains {
-		var values []diagram.Cube
-		for v := range f.width {
-			values = append(values, diagram.Cube{Mask: uint64(f.mask()), Values: uint64(f.with(0, v))})
-		}
-		each = append(each, b.Union(values...))
-	}
-	return b.Fold(diagram.Times, each)
+	return b.Fold(diagram.Times, list.Map(l.chains, func(f field) diagram.Ref {
+		taking := func(v int) diagram.Cube { return Partial{f.mask(), f.with(0, v)}.cube() }
+		return b.Union(list.Map(list.Indices(f.width), taking)...)
+	}))
 }
 
 // whole adds to some bits the rest of their chains.

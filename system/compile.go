@@ -14,6 +14,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
 	"github.com/paramlearn/paramlearn/internal/legality"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/parallel"
 )
 
@@ -32,16 +33,14 @@ func Compile(ctx context.Context, def *Definition) (*System, error) {
 	if c.hidden {
 		c.inputLabels = []string{""}
 	}
-	constraints := make([][]diagram.Cube, len(def.Legal))
-	for i, partials := range def.Legal {
-		constraints[i] = appendCubes(nil, partials)
-	}
+	constraints := list.Map(def.Legal, func(partials []Partial) []diagram.Cube { return appendCubes(nil, partials) })
 	layout := c.key.layout()
 	c.order = layout.gather(legality.VariableOrder(layout.width, constraints, def.readTogether()))
-	var err error
-	if c.legalSet, err = legality.Conjoin(c.order, constraints); err != nil {
+	legal, err := legality.Compile(c.order, constraints)
+	if err != nil {
 		return nil, err
 	}
+	c.legalSet = legal.Whole
 	for _, name := range slices.Sorted(maps.Keys(c.named)) {
 		if err := checkName(name, c.named[name], c.key); err != nil {
 			return nil, err
@@ -50,10 +49,6 @@ func Compile(ctx context.Context, def *Definition) (*System, error) {
 			return nil, fmt.Errorf("the grammar named %q, %s, is not legal; change its values or the constraints",
 				name, c.key.Label(g))
 		}
-	}
-	legal, err := legality.New(c.order, c.legalSet)
-	if err != nil {
-		return nil, err
 	}
 	data := def.byDatum()
 	sets, err := compileSets(ctx, data, c.order, legal)
@@ -91,14 +86,11 @@ func (def *Definition) check() error {
 	malformed := func(partials []Partial) bool {
 		return layout.chained != 0 && slices.ContainsFunc(partials, func(p Partial) bool { return !layout.reads(p) })
 	}
-	errMalformed := errors.New("a partial grammar does not fit the parameters' values; make it with Key.Decide")
-	if slices.ContainsFunc(def.Legal, malformed) {
-		return errMalformed
+	if slices.ContainsFunc(def.Legal, malformed) ||
+		slices.ContainsFunc(def.Mappings, func(m Mapping) bool { return malformed(m.Grammars) }) {
+		return errors.New("a partial grammar does not fit the parameters' values; make it with Key.Decide")
 	}
 	for _, m := range def.Mappings {
-		if malformed(m.Grammars) {
-			return errMalformed
-		}
 		if m.Input < 0 || m.Input >= len(def.Inputs) {
 			return fmt.Errorf("the output %q is for input %d, but there are %d inputs",
 				m.Output, m.Input, len(def.Inputs))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // Group numbers the data so that those with one number have the same grammars,
@@ -94,11 +95,7 @@ func (s *System) DecidedIn(forced Partial) Grammar {
 func (s *System) crossings(b *diagram.Builder, from, to diagram.Ref, parameters Grammar) (crossing Grammar) {
 	inside, outside := b.Export(from), b.Export(to)
 	for i := range diagram.Variables(uint64(parameters)) {
-		var values []diagram.Cube
-		for v := range s.fields[i].values() {
-			values = append(values, s.fields[i].cube(v))
-		}
-		if b.Crosses(inside, outside, values) {
+		if f := s.fields[i]; b.Crosses(inside, outside, list.Map(list.Indices(f.values()), f.cube)) {
 			crossing |= 1 << i
 		}
 	}

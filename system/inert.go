@@ -1,18 +1,18 @@
 package system
 
-import "github.com/paramlearn/paramlearn/internal/diagram"
+import (
+	"slices"
+
+	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/list"
+)
 
 // OneLanguage reports whether every legal grammar has every datum, so that there is nothing to learn.
 func (s *System) OneLanguage() bool { return len(s.diagrams) == 1 && s.diagrams[0].Support() == 0 }
 
 // HasAll reports whether a legal grammar has every datum of the system.
 func (s *System) HasAll(g Grammar) bool {
-	for set := range s.sets {
-		if !s.inSet(g, set) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(s.diagrams, func(set diagram.Diagram) bool { return set.At(uint64(g)) == 0 })
 }
 
 // Inert returns the names of the parameters that change nothing: changing one
@@ -36,9 +36,6 @@ func (s *System) Inert() (names []string, err error) {
 }
 
 // ParameterNames returns the names of the parameters whose bits are set.
-func (s *System) ParameterNames(parameters Grammar) (names []string) {
-	for i := range diagram.Variables(uint64(parameters)) {
-		names = append(names, s.params[i])
-	}
-	return names
+func (s *System) ParameterNames(parameters Grammar) []string {
+	return list.Map(slices.Collect(diagram.Variables(uint64(parameters))), func(i int) string { return s.params[i] })
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/spell"
 )
 
@@ -21,11 +22,7 @@ type Parameter struct {
 
 // Numbered returns a parameter with so many values, and no words for them.
 func Numbered(name string, values int) Parameter {
-	p := Parameter{Name: name}
-	for v := range values {
-		p.Words = append(p.Words, strconv.Itoa(v))
-	}
-	return p
+	return Parameter{Name: name, Words: list.Map(list.Indices(values), strconv.Itoa)}
 }
 
 // Worded reports whether the values have words other than their numbers.
@@ -86,11 +83,8 @@ func (k Key) Width() (width int) {
 func (k Key) TwoValued() bool { return k.Width() == len(k) }
 
 // Columns names the slots as result files do: p1_comp, p0_wh, p1_wh, p2_wh.
-func (k Key) Columns() (columns []string) {
-	for _, slot := range k.Slots() {
-		columns = append(columns, fmt.Sprintf("p%d_%s", slot.Value, k[slot.Parameter].Name))
-	}
-	return columns
+func (k Key) Columns() []string {
+	return list.Map(k.Slots(), func(s Slot) string { return fmt.Sprintf("p%d_%s", s.Value, k[s.Parameter].Name) })
 }
 
 // ColumnsOf names the slots for some other quantity, as in raw_comp, raw0_wh, raw1_wh, raw2_wh.
@@ -121,20 +115,12 @@ func (k Key) Distribution(p []float64, parameter int) []float64 {
 }
 
 // Uniform returns the list by slot in which each parameter's values are equally likely.
-func (k Key) Uniform() (p []float64) {
-	for _, slot := range k.Slots() {
-		p = append(p, 1/float64(len(k[slot.Parameter].Words)))
-	}
-	return p
+func (k Key) Uniform() []float64 {
+	return list.Map(k.Slots(), func(s Slot) float64 { return 1 / float64(len(k[s.Parameter].Words)) })
 }
 
 // Names returns the parameters' names.
-func (k Key) Names() (names []string) {
-	for _, p := range k {
-		names = append(names, p.Name)
-	}
-	return names
-}
+func (k Key) Names() []string { return list.Map(k, func(p Parameter) string { return p.Name }) }
 
 // Index returns the place of the parameter with a name.
 func (k Key) Index(name string) (int, error) {
@@ -193,14 +179,10 @@ func (k Key) Decide(p Partial, parameter, value int) Partial {
 }
 
 // Allowed lists the values that a partial grammar allows a parameter: all of them, if it says nothing of it.
-func (k Key) Allowed(p Partial, parameter int) (values []int) {
-	f := k.field(parameter)
-	for v := range f.values() {
-		if f.allows(p, v) {
-			values = append(values, v)
-		}
-	}
-	return values
+func (k Key) Allowed(p Partial, parameter int) []int { return k.field(parameter).allowed(p) }
+
+func (f field) allowed(p Partial) []int {
+	return list.Where(list.Indices(f.values()), func(v int) bool { return f.allows(p, v) })
 }
 
 // Decided returns a parameter's value in a partial grammar, if that allows only one.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // setsWith lists, in order, the sets that a legal grammar is in.
@@ -96,10 +97,7 @@ type demand struct {
 // and perhaps on those it lacks.
 func (s *System) agreeing(g Grammar, onLacks bool) (Set, error) {
 	var known diagram.Cube
-	var demands []demand
-	for _, part := range s.legality.Parts {
-		demands = append(demands, demand{part, true})
-	}
+	demands := list.Map(s.legality.Parts, func(part diagram.Diagram) demand { return demand{part, true} })
 	for _, set := range s.setsWith(g) {
 		demands, known = append(demands, demand{s.diagrams[set], true}), known.Meet(s.forced[set])
 	}

@@ -39,11 +39,9 @@ type Likelihood struct {
 	sizes, totals []diagram.Diagram
 	noise         float64
 	floors        []float64 // by input: the ε term
-	contrasts     lazyContrasts
+	// contrasts has each class's likelihood against legality, once a learner has heard it.
+	contrasts []atomic.Pointer[diagram.Contrast]
 }
-
-// lazyContrasts holds each class's likelihood against legality, once a learner has heard it.
-type lazyContrasts []atomic.Pointer[diagram.Contrast]
 
 // Likelihood returns the system's likelihood in a mode, with noise from 0 to 1.
 func (s *System) Likelihood(mode Mode, noise float64) (l *Likelihood, err error) {
@@ -51,7 +49,7 @@ func (s *System) Likelihood(mode Mode, noise float64) (l *Likelihood, err error)
 		mode = Uniform
 	}
 	l = s.parsing(noise)
-	l.contrasts = s.contrasts[mode]()
+	l.contrasts = s.contrasts[mode]
 	if mode == Uniform || mode == Generate && slices.Contains(s.frequencies, 0) {
 		if l.sizes, err = s.sizes(); err != nil {
 			return nil, l.tooLarge(err)
@@ -97,6 +95,27 @@ func (l *Likelihood) Of(g Grammar, d Datum, has bool) float64 {
 		return l.share(d, 1, l.sizes[input].At(uint64(g)))
 	}
 	return l.share(d, 1, 1)
+}
+
+// Mean returns the probability of a datum under a belief: its likelihood, averaged over the grammars.
+func (l *Likelihood) Mean(belief Belief, d Datum) (mean float64, err error) {
+	switch b := belief.(type) {
+	case Held, *Held:
+		return l.Of(b.Best(), d, l.system.Has(b.Best(), d)), nil
+	case *Mixture:
+		return l.Mean(*b, d)
+	case Mixture:
+		for _, h := range b {
+			mean += float64(h.Probability * l.Of(h.Grammar, d, l.system.Has(h.Grammar, d)))
+		}
+		return mean, nil
+	case *Product:
+		if err := b.checking.Weigh(l, d); err != nil {
+			return 0, err
+		}
+		return b.checking.signal(0, l) + l.floors[l.system.inputOf[d]], nil
+	}
+	return 0, fmt.Errorf("a %T cannot give a datum's probability; use a Product, a Mixture or a Held", belief)
 }
 
 // Impossible reports whether every grammar gives a datum the probability 0, as

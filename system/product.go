@@ -4,23 +4,15 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/kernel"
 )
 
 // MinP is how near a parameter's probability may come to 0 or 1. It keeps
 // every legal grammar possible, so a learner can recover from any mistake.
-const MinP = 1e-9
+const MinP = kernel.MinP
 
 // Clamp returns p, or the nearer bound if p is outside [MinP, 1 − MinP].
-func Clamp(p float64) float64 {
-	// Not min and max, whose care for NaN and −0 is slow.
-	if p < MinP {
-		return MinP
-	}
-	if p > 1-MinP {
-		return 1 - MinP
-	}
-	return p
-}
+func Clamp(p float64) float64 { return kernel.Clamp(p) }
 
 // ClampValues keeps the slots of one parameter within the bounds of [Clamp]. If one of several is below them, it
 // is raised to [MinP], and the others are scaled so that all add up to 1.

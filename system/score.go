@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // A Score gives each legal grammar a number from 0 to 1: a weighted sum over
@@ -126,10 +127,7 @@ func snap(share float64) float64 {
 // and fails if the score sets many of a large system's parameters at odds.
 // With up to 16 slots, ties go to the lowest label.
 func (s *System) Highest(score *Score) (Grammar, error) {
-	sets := make([]diagram.Diagram, len(score.terms))
-	for i, t := range score.terms {
-		sets[i] = t.set
-	}
+	sets := list.Map(score.terms, func(t term) diagram.Diagram { return t.set })
 	g, err := diagram.Heaviest(s.order, s.legal.listed, sets, score.weights, uint64(s.chained))
 	return Grammar(g), err
 }

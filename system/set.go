@@ -2,10 +2,12 @@ package system
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 )
 
@@ -45,13 +47,7 @@ func (s Set) Matching(p Partial) (Set, error) {
 	return s.system.makeSet(func(b *diagram.Builder) diagram.Ref {
 		allowed := []diagram.Ref{b.Union(Partial{p.Decided &^ s.system.chained, p.Values &^ s.system.chained}.cube())}
 		for _, f := range s.system.chains {
-			var values []diagram.Cube
-			for v := range f.values() {
-				if f.allows(p, v) {
-					values = append(values, f.cube(v))
-				}
-			}
-			allowed = append(allowed, b.Union(values...))
+			allowed = append(allowed, b.Union(list.Map(f.allowed(p), f.cube)...))
 		}
 		return b.Apply(diagram.Times, b.Import(s.members), b.Fold(diagram.Times, allowed))
 	})
@@ -85,4 +81,70 @@ func (s *System) setFrom(b *diagram.Builder, members diagram.Ref) Set {
 func (s Set) circuit() (c *diagram.Circuit) {
 	_ = s.system.build(func(b *diagram.Builder) { c = new(b.Circuit(b.Import(s.listed))) }) // it has fitted before
 	return c
+}
+
+// Expressing returns the legal grammars that have an output for the input with an index.
+func (s *System) Expressing(input int) (Set, error) {
+	first, end := s.DataOf(input)
+	return s.makeSet(func(b *diagram.Builder) diagram.Ref {
+		sets := slices.Compact(slices.Sorted(slices.Values(s.setOf[first:end])))
+		return b.Apply(diagram.Times, s.anyOf(b, sets), b.Import(s.legalSet))
+	})
+}
+
+func (s *System) anyOf(b *diagram.Builder, sets []int32) diagram.Ref {
+	return b.Fold(diagram.Max, list.Map(sets, func(set int32) diagram.Ref { return b.Import(s.diagrams[set]) }))
+}
+
+// Without returns the grammars of the set that are not in another.
+func (s Set) Without(other Set) (Set, error) {
+	return s.system.makeSet(func(b *diagram.Builder) diagram.Ref {
+		return b.Apply(diagram.Unless, b.Import(s.members), b.Import(other.members))
+	})
+}
+
+// Having returns the grammars of the set that have at least one datum of each list.
+func (s Set) Having(lists [][]Datum) (Set, error) {
+	return s.system.makeSet(func(b *diagram.Builder) diagram.Ref {
+		demands := []demand{{s.members, true}}
+		for _, data := range lists {
+			sets := list.Map(data, func(d Datum) int32 { return s.system.setOf[d] })
+			demands = append(demands, demand{b.Export(s.system.anyOf(b, sets)), true})
+		}
+		return satisfy(b, demands, diagram.Cube{})
+	})
+}
+
+// Lacking returns the grammars of the set that have none of the data.
+func (s Set) Lacking(data []Datum) (Set, error) {
+	known, demands := s.members.Forced(), []demand{{s.members, true}}
+	for _, d := range data {
+		if set := s.system.setOf[d]; s.system.forced[set].Overlaps(known) {
+			demands = append(demands, demand{s.system.diagrams[set], false})
+		}
+	}
+	return s.system.makeSet(func(b *diagram.Builder) diagram.Ref { return satisfy(b, demands, known) })
+}
+
+// Members yields the grammars, however many, in an order that depends only on the set.
+func (s Set) Members() iter.Seq[Grammar] {
+	return func(yield func(Grammar) bool) {
+		for cube := range s.listed.Cubes() {
+			free := (1<<s.system.width - 1) &^ cube.Mask
+			for chosen := uint64(0); ; {
+				if !yield(Grammar(cube.Values | chosen)) {
+					return
+				}
+				if chosen = (chosen - free) & free; chosen == 0 {
+					break
+				}
+			}
+		}
+	}
+}
+
+// ByDistance returns how many of the grammars differ from g in no parameter,
+// in one, and so on up to all.
+func (s Set) ByDistance(g Grammar) []float64 {
+	return s.listed.ByDistance(uint64(g), uint64(s.system.telling(g)), s.system.width)
 }

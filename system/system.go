@@ -17,9 +17,11 @@ import (
 	"slices"
 	"sort"
 	"sync"
+	"sync/atomic"
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
 	"github.com/paramlearn/paramlearn/internal/legality"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/truth"
 )
 
@@ -48,7 +50,7 @@ type System struct {
 	uniform     diagram.Chances
 
 	sizes, quickSizes, totals func() ([]diagram.Diagram, error)
-	contrasts                 [3]func() lazyContrasts // by Mode
+	contrasts                 [3][]atomic.Pointer[diagram.Contrast] // by Mode
 	classIndex                func() *classIndex
 }
 
@@ -98,16 +100,10 @@ func newSystem(c compiled) (*System, error) {
 	if s.legal, err = s.makeSet(func(b *diagram.Builder) diagram.Ref { return b.Import(c.legalSet) }); err != nil {
 		return nil, err
 	}
-	s.choosing = &legal.Draw
-	if s.chained != 0 {
-		s.choosing = s.legal.circuit()
-	}
-	s.sets, s.forced = make([]dataSet, len(c.diagrams)), make([]diagram.Cube, len(c.diagrams))
+	s.choosing = s.legal.circuit()
+	s.sets, s.forced = make([]dataSet, len(c.diagrams)), list.Map(c.diagrams, diagram.Diagram.Forced)
 	latest := make([]int32, len(c.diagrams)) // 1 + the set's latest class, which spares most look-ups
 	numbers := map[class]int32{}
-	for i, set := range c.diagrams {
-		s.forced[i] = set.Forced()
-	}
 	for d, set := range c.setOf {
 		s.sets[set].data = append(s.sets[set].data, Datum(d))
 		own := class{c.inputOf[d], set, s.Frequency(Datum(d))}
@@ -131,7 +127,7 @@ func newSystem(c compiled) (*System, error) {
 	s.sizes, s.totals = sums(one, maxSumSteps), sums(s.Frequency, maxSumSteps)
 	s.quickSizes, s.classIndex = sums(one, quickSteps), sync.OnceValue(s.indexClasses)
 	for mode := range s.contrasts {
-		s.contrasts[mode] = sync.OnceValue(func() lazyContrasts { return make(lazyContrasts, len(s.classes)) })
+		s.contrasts[mode] = make([]atomic.Pointer[diagram.Contrast], len(s.classes))
 	}
 	return s, nil
 }

@@ -3,6 +3,7 @@ package system
 import (
 	"github.com/paramlearn/paramlearn/internal/diagram"
 	"github.com/paramlearn/paramlearn/internal/legality"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/truth"
 )
 
@@ -19,16 +20,14 @@ func (s *System) tabulate() *truth.Table {
 	}
 	t := &truth.Table{
 		Violations: make([]uint16, 1<<s.width),
-		Rows:       make([]uint64, words*len(s.diagrams)), RowStart: make([]int32, s.Len()),
+		Rows:       make([]uint64, words*len(s.diagrams)),
+		RowStart:   list.Map(s.setOf, func(set int32) int32 { return set * int32(words) }),
 	}
 	for g := range t.Violations {
 		t.Violations[g] = uint16(s.legality.Violations(uint64(g), ^uint64(0)))
 	}
 	for i, set := range s.diagrams {
 		set.Tabulate(t.Rows[i*words:][:words])
-	}
-	for d, set := range s.setOf {
-		t.RowStart[d] = set * int32(words)
 	}
 	return t
 }

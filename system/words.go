@@ -7,17 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 )
 
 // FlagWords returns the pair that a word belongs to, if that says whether a language has something, and else nil.
 func FlagWords(word string) []string {
-	for _, pair := range [][]string{{"0", "1"}, {"no", "yes"}, {"off", "on"}, {"absent", "present"}} {
-		if slices.Contains(pair, word) {
-			return pair
-		}
-	}
-	return nil
+	pairs := [][]string{{"0", "1"}, {"no", "yes"}, {"off", "on"}, {"absent", "present"}}
+	pair, _ := list.Find(pairs, func(pair []string) bool { return slices.Contains(pair, word) })
+	return pair
 }
 
 // Equation is the short way to say a value, as in "comp=final".
@@ -68,10 +66,7 @@ func (k Key) Differences(g, other Grammar) (parameters []int) {
 // Contrast tells a grammar by its values for the parameters on which it differs from a target, and by how its
 // language stands to the target's: "has null subjects; a superset".
 func (k Key) Contrast(g Grammar, differences []int, r Relation) string {
-	var phrases []string
-	for _, i := range differences {
-		phrases = append(phrases, k[i].Phrase(k.Value(g, i)))
-	}
+	phrases := list.Map(differences, func(i int) string { return k[i].Phrase(k.Value(g, i)) })
 	language := [...]string{"the target", "the same language", "a superset", "a subset", "", "undecided"}[r]
 	return strings.Trim(strings.Join(phrases, ", ")+"; "+language, "; ")
 }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // An Op combines two functions point by point.
@@ -100,11 +102,8 @@ func (b *Builder) Sum(sets []Diagram, weights []float64) Ref {
 		}
 		byLevels[levels] = append(byLevels[levels], b.Apply(Times, b.Import(set), b.Constant(weights[i])))
 	}
-	var sums []Ref
-	for _, levels := range slices.Sorted(maps.Keys(byLevels)) {
-		sums = append(sums, b.Fold(Plus, byLevels[levels]))
-	}
-	return b.Fold(Plus, sums)
+	sum := func(levels uint64) Ref { return b.Fold(Plus, byLevels[levels]) }
+	return b.Fold(Plus, list.Map(slices.Sorted(maps.Keys(byLevels)), sum))
 }
 
 // Union returns the set covered by the cubes, which it reorders.

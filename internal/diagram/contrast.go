@@ -46,16 +46,14 @@ func (b *Builder) Contrast(scale float64, f, g Ref) *Contrast {
 	c.circuit = newCircuit(d, places, order)
 	c.circuit.laidOut.Connect(c.ofF)
 	tested := c.circuit.tested
-	var touches []kernel.Touch
 	for v := range Variables(tested | forced.Mask) {
 		t := kernel.Touch{Variable: uint32(v), Tested: kernel.NoVariable}
 		t.Forced, t.Value = float64(forced.Mask>>v&1), float64(forced.Values>>v&1)
 		if tested>>v&1 == 1 {
 			t.Tested = t.Variable
 		}
-		touches = append(touches, t)
+		c.circuit.laidOut.AddTouch(t)
 	}
-	c.circuit.laidOut.SetTouches(touches)
 	return c
 }
 

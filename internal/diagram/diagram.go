@@ -13,6 +13,8 @@ import (
 	"iter"
 	"math"
 	"math/bits"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // MaxVariables is the width of an assignment, which holds variable i in bit i.
@@ -179,11 +181,4 @@ func (d Diagram) Tabulate(table []uint64) {
 }
 
 // Values returns the distinct numbers that the function takes.
-func (d Diagram) Values() (values []float64) {
-	for _, n := range d {
-		if n.isLeaf() {
-			values = append(values, n.value())
-		}
-	}
-	return values
-}
+func (d Diagram) Values() []float64 { return list.Map(list.Where(d, Node.isLeaf), Node.value) }

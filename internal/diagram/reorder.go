@@ -3,6 +3,8 @@ package diagram
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/paramlearn/paramlearn/internal/list"
 )
 
 // Circuits within these bounds repay a variable order of their own: smaller
@@ -71,9 +73,7 @@ func newStack(d Diagram, roots []uint32, order []int) *stack {
 		clear(places)
 		s.layers, cut = append(s.layers, l), below
 	}
-	for _, at := range cut {
-		s.leaves = append(s.leaves, d[at])
-	}
+	s.leaves = list.Map(cut, func(at uint32) Node { return d[at] })
 	return s
 }
 

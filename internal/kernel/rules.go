@@ -3,32 +3,36 @@ package kernel
 // Here are the twins of the rules in learn/edl.go and learn/maxent.go, for two values and no noise. They change chances
 // where those lie side by side, which saves fetching each lane's shifts out and its chances back in.
 
-// Steps are how far each lane goes along its shifts, and the bounds on a chance.
-type Steps struct {
-	Rates       [MaxLanes]float64
-	Least, Most float64
+// MinP is how near a chance may come to 0 or 1.
+const MinP = 1e-9
+
+// Clamp returns p, or the nearer bound if p is outside [MinP, 1 − MinP].
+func Clamp(p float64) float64 {
+	// Not min and max, whose care for NaN and −0 is slow.
+	if p < MinP {
+		return MinP
+	}
+	if p > 1-MinP {
+		return 1 - MinP
+	}
+	return p
 }
 
 // Move is EDL's rule in every lane, for the circuit that was last run. A lane whose rate is 0 stays as it is.
-func (c *Circuit) Move(s *Sheet, p []float64, steps *Steps) {
+func (c *Circuit) Move(s *Sheet, p []float64, rates *[MaxLanes]float64) {
 	p = p[:maxVariables*s.stride]
 	if hasVectors && s.stride > 1 {
-		moveVectors(c, s, &p[0], steps)
+		moveVectors(c, s, &p[0], rates)
 		return
 	}
-	touches, least, most := c.Touches, steps.Least, steps.Most
-	for lane, rate := range steps.Rates[:s.lanes] {
+	touches := c.Touches
+	for lane, rate := range rates[:s.lanes] {
 		chances, byGates := rowOf[[1]float64](s, p, lane), rowOf[[1]float64](s, s.shifts, lane)
 		for i := range touches {
 			t := &touches[i]
 			x := chances.at(t.Variable).a
 			x += float64(rate * t.shift(x, byGates.at(t.Tested).a))
-			if x < least {
-				x = least
-			} else if x > most {
-				x = most
-			}
-			chances.set(t.Variable, all(x))
+			chances.set(t.Variable, all(Clamp(x)))
 		}
 	}
 }
@@ -44,8 +48,8 @@ type Weights struct {
 func CanReweigh() bool { return hasVectors }
 
 // Reweigh is MaxEnt's rule in one lane, for the circuit that was last run.
-func (c *Circuit) Reweigh(s *Sheet, p []float64, steps *Steps, w *Weights) {
+func (c *Circuit) Reweigh(s *Sheet, p []float64, w *Weights) {
 	if len(c.Touches) > 0 {
-		reweighVectors(c.Touches, &s.shifts[w.Lane], &p[:maxVariables*s.stride][w.Lane], s.stride, steps, w)
+		reweighVectors(c.Touches, &s.shifts[w.Lane], &p[:maxVariables*s.stride][w.Lane], s.stride, w)
 	}
 }

@@ -11,12 +11,8 @@ type Touch struct {
 // shift is the whole of a variable's shift, given its chance and the part that comes from the gates.
 func (t *Touch) shift(p, byGates float64) float64 { return byGates + (t.Value - float64(t.Forced*p)) }
 
-// SetTouches keeps them where a vector twin can read four at a time: beyond their end, the last is repeated.
-func (c *Circuit) SetTouches(touches []Touch) {
-	if n := len(touches); n > 0 {
-		c.Touches = append(touches, touches[n-1], touches[n-1], touches[n-1])[:n]
-	}
-}
+// AddTouch keeps the touches where a vector twin can read four at a time: beyond their end, the last is repeated.
+func (c *Circuit) AddTouch(t Touch) { c.Touches = append(c.Touches, t, t, t, t)[:len(c.Touches)+1] }
 
 // A Shift is how much likelier a variable is to be 1. It is an alias so that
 // package system can hand shifts out under a name of its own, uncopied.

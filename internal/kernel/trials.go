@@ -17,11 +17,10 @@ type Trials struct {
 	Counter          int
 	Last             uint64 // the last grammar drawn
 
-	// The bounds on a probability, and the tables of a truth.Table.
-	Least, Most float64
-	Violations  []uint16
-	Rows        []uint64
-	RowStart    []int32
+	// The tables of a truth.Table.
+	Violations []uint16
+	Rows       []uint64
+	RowStart   []int32
 }
 
 // Vectored reports whether [Run] can serve these trials on this processor.

@@ -31,10 +31,10 @@ func runAVX512(t *Trials, dice *Dice, p *[maxVariables]float64, data *int32, n i
 func runCircuit(c *Circuit, s *Sheet, p *float64)
 
 //go:noescape
-func moveVectors(c *Circuit, s *Sheet, p *float64, steps *Steps)
+func moveVectors(c *Circuit, s *Sheet, p *float64, rates *[MaxLanes]float64)
 
 //go:noescape
-func reweighVectors(touches []Touch, shifts, p *float64, stride int, steps *Steps, w *Weights)
+func reweighVectors(touches []Touch, shifts, p *float64, stride int, w *Weights)
 
 //go:noescape
 func drawAVX512(dice *Dice, p *[maxVariables]float64, all uint64, bans *Bans) (rolled uint64, legal bool)

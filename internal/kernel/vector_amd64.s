@@ -4,18 +4,6 @@
 
 #include "textflag.h"
 
-DATA one<>+0(SB)/8, $0x3ff0000000000000
-DATA one<>+8(SB)/8, $0x3ff0000000000000
-DATA one<>+16(SB)/8, $0x3ff0000000000000
-DATA one<>+24(SB)/8, $0x3ff0000000000000
-GLOBL one<>(SB), RODATA|NOPTR, $32
-
-DATA offset<>+0(SB)/8, $0x4004000000000000
-DATA offset<>+8(SB)/8, $0x4004000000000000
-DATA offset<>+16(SB)/8, $0x4004000000000000
-DATA offset<>+24(SB)/8, $0x4004000000000000
-GLOBL offset<>(SB), RODATA|NOPTR, $32
-
 DATA rotate24<>+0(SB)/8, $0x0403020100070605
 DATA rotate24<>+8(SB)/8, $0x0c0b0a09080f0e0d
 DATA rotate24<>+16(SB)/8, $0x0403020100070605
@@ -96,7 +84,7 @@ TEXT ·rollVectors(SB), $0-48
 	MOVQ    n+16(FP), DX
 	MOVQ    rolls_base+24(FP), BX
 	MOVQ    rolls_len+32(FP), SI
-	VMOVDQU offset<>+0(SB), Y0
+	VMOVDQU c4004000000000000<>+0(SB), Y0
 	MOVQ    SI, DI
 
 clear:
@@ -157,6 +145,12 @@ roll:
 	VZEROUPPER
 	RET
 
+DATA c4004000000000000<>+0(SB)/8, $0x4004000000000000
+DATA c4004000000000000<>+8(SB)/8, $0x4004000000000000
+DATA c4004000000000000<>+16(SB)/8, $0x4004000000000000
+DATA c4004000000000000<>+24(SB)/8, $0x4004000000000000
+GLOBL c4004000000000000<>(SB), RODATA|NOPTR, $32
+
 // func runAVX2(t *Trials, dice *Dice, p *[64]float64, data *int32, n int) int
 // Requires: AVX, AVX2, BMI2
 TEXT ·runAVX2(SB), $320-48
@@ -164,17 +158,17 @@ TEXT ·runAVX2(SB), $320-48
 	MOVQ         dice+8(FP), CX
 	MOVQ         data+24(FP), SI
 	MOVQ         n+32(FP), DI
-	MOVQ         56(AX), R8
-	MOVQ         80(AX), R9
-	MOVQ         64(AX), R10
+	MOVQ         40(AX), R8
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
 	DECQ         R10
 	MOVQ         24(AX), DX
 	MOVQ         32(AX), BX
-	VBROADCASTSD one<>+0(SB), Y0
-	VBROADCASTSD offset<>+0(SB), Y1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Y0
+	VBROADCASTSD c4004000000000000<>+0(SB), Y1
 	VBROADCASTSD (AX), Y2
-	VBROADCASTSD 40(AX), Y3
-	VBROADCASTSD 48(AX), Y4
+	VBROADCASTSD c3e112e0be826d695<>+0(SB), Y3
+	VBROADCASTSD c3fefffffff768fa1<>+0(SB), Y4
 	CMPQ         R10, $0x00000010
 	JAE          tooFew1
 	MOVQ         p+16(FP), R11
@@ -206,9 +200,9 @@ draw1:
 
 legal1:
 	MOVL      (SI), R11
-	CMPQ      R11, 112(AX)
+	CMPQ      R11, 96(AX)
 	JAE       stop1
-	MOVQ      104(AX), R12
+	MOVQ      88(AX), R12
 	MOVL      (R12)(R11*4), R11
 	MOVQ      BX, R12
 	SHRQ      $0x06, R12
@@ -347,9 +341,9 @@ draw2:
 
 legal2:
 	MOVL      (SI), R11
-	CMPQ      R11, 112(AX)
+	CMPQ      R11, 96(AX)
 	JAE       stop2
-	MOVQ      104(AX), R12
+	MOVQ      88(AX), R12
 	MOVL      (R12)(R11*4), R11
 	MOVQ      BX, R12
 	SHRQ      $0x06, R12
@@ -552,9 +546,9 @@ draw3:
 
 legal3:
 	MOVL      (SI), R11
-	CMPQ      R11, 112(AX)
+	CMPQ      R11, 96(AX)
 	JAE       stop3
-	MOVQ      104(AX), R12
+	MOVQ      88(AX), R12
 	MOVL      (R12)(R11*4), R11
 	MOVQ      BX, R12
 	SHRQ      $0x06, R12
@@ -821,9 +815,9 @@ draw4:
 
 legal4:
 	MOVL      (SI), R11
-	CMPQ      R11, 112(AX)
+	CMPQ      R11, 96(AX)
 	JAE       stop4
-	MOVQ      104(AX), R12
+	MOVQ      88(AX), R12
 	MOVL      (R12)(R11*4), R11
 	MOVQ      BX, R12
 	SHRQ      $0x06, R12
@@ -1052,6 +1046,24 @@ done:
 	VZEROUPPER
 	RET
 
+DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA c3e112e0be826d695<>+0(SB)/8, $0x3e112e0be826d695
+DATA c3e112e0be826d695<>+8(SB)/8, $0x3e112e0be826d695
+DATA c3e112e0be826d695<>+16(SB)/8, $0x3e112e0be826d695
+DATA c3e112e0be826d695<>+24(SB)/8, $0x3e112e0be826d695
+GLOBL c3e112e0be826d695<>(SB), RODATA|NOPTR, $32
+
+DATA c3fefffffff768fa1<>+0(SB)/8, $0x3fefffffff768fa1
+DATA c3fefffffff768fa1<>+8(SB)/8, $0x3fefffffff768fa1
+DATA c3fefffffff768fa1<>+16(SB)/8, $0x3fefffffff768fa1
+DATA c3fefffffff768fa1<>+24(SB)/8, $0x3fefffffff768fa1
+GLOBL c3fefffffff768fa1<>(SB), RODATA|NOPTR, $32
+
 // func runAVX512(t *Trials, dice *Dice, p *[64]float64, data *int32, n int) int
 // Requires: AVX, AVX512F
 TEXT ·runAVX512(SB), $0-48
@@ -1059,17 +1071,17 @@ TEXT ·runAVX512(SB), $0-48
 	MOVQ         dice+8(FP), CX
 	MOVQ         data+24(FP), SI
 	MOVQ         n+32(FP), DI
-	MOVQ         56(AX), R8
-	MOVQ         80(AX), R9
-	MOVQ         64(AX), R10
+	MOVQ         40(AX), R8
+	MOVQ         64(AX), R9
+	MOVQ         48(AX), R10
 	DECQ         R10
 	MOVQ         24(AX), DX
 	MOVQ         32(AX), BX
-	VBROADCASTSD one<>+0(SB), Z0
-	VBROADCASTSD offset<>+0(SB), Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD c4004000000000000<>+0(SB), Z1
 	VBROADCASTSD (AX), Z2
-	VBROADCASTSD 40(AX), Z3
-	VBROADCASTSD 48(AX), Z4
+	VBROADCASTSD c3e112e0be826d695<>+0(SB), Z3
+	VBROADCASTSD c3fefffffff768fa1<>+0(SB), Z4
 	CMPQ         R10, $0x00000100
 	JAE          tooFew1
 	MOVQ         p+16(FP), R11
@@ -1096,9 +1108,9 @@ draw1:
 
 legal1:
 	MOVL   (SI), R11
-	CMPQ   R11, 112(AX)
+	CMPQ   R11, 96(AX)
 	JAE    stop1
-	MOVQ   104(AX), R12
+	MOVQ   88(AX), R12
 	MOVL   (R12)(R11*4), R11
 	MOVQ   BX, R12
 	SHRQ   $0x06, R12
@@ -1216,9 +1228,9 @@ draw2:
 
 legal2:
 	MOVL   (SI), R11
-	CMPQ   R11, 112(AX)
+	CMPQ   R11, 96(AX)
 	JAE    stop2
-	MOVQ   104(AX), R12
+	MOVQ   88(AX), R12
 	MOVL   (R12)(R11*4), R11
 	MOVQ   BX, R12
 	SHRQ   $0x06, R12
@@ -1342,7 +1354,7 @@ done:
 TEXT ·runCircuit(SB), $0-24
 	MOVQ    c+0(FP), AX
 	MOVQ    s+8(FP), CX
-	VMOVDQU one<>+0(SB), Y0
+	VMOVDQU c3ff0000000000000<>+0(SB), Y0
 	CMPQ    8(CX), $0x04
 	JNE     wider1
 	MOVQ    16(CX), DX
@@ -2015,40 +2027,37 @@ done4:
 wider4:
 	UD2
 
-// func moveVectors(c *Circuit, s *Sheet, p *float64, steps *Steps)
+// func moveVectors(c *Circuit, s *Sheet, p *float64, rates *[16]float64)
 // Requires: AVX
 TEXT ·moveVectors(SB), $0-32
-	MOVQ         c+0(FP), AX
-	MOVQ         s+8(FP), CX
-	VMOVDQU      one<>+0(SB), Y0
-	CMPQ         8(CX), $0x04
-	JNE          wider1
-	MOVQ         88(CX), CX
-	MOVQ         p+16(FP), DX
-	MOVQ         steps+24(FP), BX
-	VBROADCASTSD 128(BX), Y0
-	VBROADCASTSD 136(BX), Y1
-	MOVQ         steps+24(FP), BX
-	MOVQ         96(AX), SI
-	MOVQ         104(AX), AX
-	IMUL3Q       $0x00000018, AX, AX
-	ADDQ         SI, AX
-	JMP          moreTouches1
+	MOVQ    c+0(FP), AX
+	MOVQ    s+8(FP), CX
+	VMOVDQU c3ff0000000000000<>+0(SB), Y0
+	CMPQ    8(CX), $0x04
+	JNE     wider1
+	MOVQ    88(CX), CX
+	MOVQ    p+16(FP), DX
+	MOVQ    rates+24(FP), BX
+	MOVQ    96(AX), SI
+	MOVQ    104(AX), AX
+	IMUL3Q  $0x00000018, AX, AX
+	ADDQ    SI, AX
+	JMP     moreTouches1
 
 nextTouches1:
 	IMUL3L       $0x00000020, (SI), DI
 	IMUL3L       $0x00000020, 4(SI), R8
-	VBROADCASTSD 8(SI), Y2
-	VBROADCASTSD 16(SI), Y3
-	VMOVDQU      (DX)(DI*1), Y4
-	VMULPD       Y4, Y2, Y2
-	VSUBPD       Y2, Y3, Y2
-	VADDPD       (CX)(R8*1), Y2, Y2
-	VMULPD       (BX), Y2, Y2
-	VADDPD       Y2, Y4, Y2
-	VMINPD       Y1, Y2, Y2
-	VMAXPD       Y0, Y2, Y2
-	VMOVUPD      Y2, (DX)(DI*1)
+	VBROADCASTSD 8(SI), Y0
+	VBROADCASTSD 16(SI), Y1
+	VMOVDQU      (DX)(DI*1), Y2
+	VMULPD       Y2, Y0, Y0
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       (CX)(R8*1), Y0, Y0
+	VMULPD       (BX), Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMINPD       c3fefffffff768fa1<>+0(SB), Y0, Y0
+	VMAXPD       c3e112e0be826d695<>+0(SB), Y0, Y0
+	VMOVUPD      Y0, (DX)(DI*1)
 	ADDQ         $0x18, SI
 
 moreTouches1:
@@ -2058,43 +2067,40 @@ moreTouches1:
 	RET
 
 wider1:
-	CMPQ         8(CX), $0x08
-	JNE          wider2
-	MOVQ         88(CX), CX
-	MOVQ         p+16(FP), DX
-	MOVQ         steps+24(FP), BX
-	VBROADCASTSD 128(BX), Y0
-	VBROADCASTSD 136(BX), Y1
-	MOVQ         steps+24(FP), BX
-	MOVQ         96(AX), SI
-	MOVQ         104(AX), AX
-	IMUL3Q       $0x00000018, AX, AX
-	ADDQ         SI, AX
-	JMP          moreTouches2
+	CMPQ   8(CX), $0x08
+	JNE    wider2
+	MOVQ   88(CX), CX
+	MOVQ   p+16(FP), DX
+	MOVQ   rates+24(FP), BX
+	MOVQ   96(AX), SI
+	MOVQ   104(AX), AX
+	IMUL3Q $0x00000018, AX, AX
+	ADDQ   SI, AX
+	JMP    moreTouches2
 
 nextTouches2:
 	IMUL3L       $0x00000040, (SI), DI
 	IMUL3L       $0x00000040, 4(SI), R8
-	VBROADCASTSD 8(SI), Y2
-	VBROADCASTSD 16(SI), Y3
-	VMOVDQU      (DX)(DI*1), Y4
-	VMULPD       Y4, Y2, Y5
-	VSUBPD       Y5, Y3, Y5
-	VADDPD       (CX)(R8*1), Y5, Y5
-	VMULPD       (BX), Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VMINPD       Y1, Y4, Y4
-	VMAXPD       Y0, Y4, Y4
-	VMOVUPD      Y4, (DX)(DI*1)
-	VMOVDQU      32(DX)(DI*1), Y4
-	VMULPD       Y4, Y2, Y2
-	VSUBPD       Y2, Y3, Y2
-	VADDPD       32(CX)(R8*1), Y2, Y2
-	VMULPD       32(BX), Y2, Y2
-	VADDPD       Y2, Y4, Y2
-	VMINPD       Y1, Y2, Y2
-	VMAXPD       Y0, Y2, Y2
-	VMOVUPD      Y2, 32(DX)(DI*1)
+	VBROADCASTSD 8(SI), Y0
+	VBROADCASTSD 16(SI), Y1
+	VMOVDQU      (DX)(DI*1), Y2
+	VMULPD       Y2, Y0, Y3
+	VSUBPD       Y3, Y1, Y3
+	VADDPD       (CX)(R8*1), Y3, Y3
+	VMULPD       (BX), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMINPD       c3fefffffff768fa1<>+0(SB), Y2, Y2
+	VMAXPD       c3e112e0be826d695<>+0(SB), Y2, Y2
+	VMOVUPD      Y2, (DX)(DI*1)
+	VMOVDQU      32(DX)(DI*1), Y2
+	VMULPD       Y2, Y0, Y0
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       32(CX)(R8*1), Y0, Y0
+	VMULPD       32(BX), Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMINPD       c3fefffffff768fa1<>+0(SB), Y0, Y0
+	VMAXPD       c3e112e0be826d695<>+0(SB), Y0, Y0
+	VMOVUPD      Y0, 32(DX)(DI*1)
 	ADDQ         $0x18, SI
 
 moreTouches2:
@@ -2104,52 +2110,49 @@ moreTouches2:
 	RET
 
 wider2:
-	CMPQ         8(CX), $0x0c
-	JNE          wider3
-	MOVQ         88(CX), CX
-	MOVQ         p+16(FP), DX
-	MOVQ         steps+24(FP), BX
-	VBROADCASTSD 128(BX), Y0
-	VBROADCASTSD 136(BX), Y1
-	MOVQ         steps+24(FP), BX
-	MOVQ         96(AX), SI
-	MOVQ         104(AX), AX
-	IMUL3Q       $0x00000018, AX, AX
-	ADDQ         SI, AX
-	JMP          moreTouches3
+	CMPQ   8(CX), $0x0c
+	JNE    wider3
+	MOVQ   88(CX), CX
+	MOVQ   p+16(FP), DX
+	MOVQ   rates+24(FP), BX
+	MOVQ   96(AX), SI
+	MOVQ   104(AX), AX
+	IMUL3Q $0x00000018, AX, AX
+	ADDQ   SI, AX
+	JMP    moreTouches3
 
 nextTouches3:
 	IMUL3L       $0x00000060, (SI), DI
 	IMUL3L       $0x00000060, 4(SI), R8
-	VBROADCASTSD 8(SI), Y2
-	VBROADCASTSD 16(SI), Y3
-	VMOVDQU      (DX)(DI*1), Y4
-	VMULPD       Y4, Y2, Y5
-	VSUBPD       Y5, Y3, Y5
-	VADDPD       (CX)(R8*1), Y5, Y5
-	VMULPD       (BX), Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VMINPD       Y1, Y4, Y4
-	VMAXPD       Y0, Y4, Y4
-	VMOVUPD      Y4, (DX)(DI*1)
-	VMOVDQU      32(DX)(DI*1), Y4
-	VMULPD       Y4, Y2, Y5
-	VSUBPD       Y5, Y3, Y5
-	VADDPD       32(CX)(R8*1), Y5, Y5
-	VMULPD       32(BX), Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VMINPD       Y1, Y4, Y4
-	VMAXPD       Y0, Y4, Y4
-	VMOVUPD      Y4, 32(DX)(DI*1)
-	VMOVDQU      64(DX)(DI*1), Y4
-	VMULPD       Y4, Y2, Y2
-	VSUBPD       Y2, Y3, Y2
-	VADDPD       64(CX)(R8*1), Y2, Y2
-	VMULPD       64(BX), Y2, Y2
-	VADDPD       Y2, Y4, Y2
-	VMINPD       Y1, Y2, Y2
-	VMAXPD       Y0, Y2, Y2
-	VMOVUPD      Y2, 64(DX)(DI*1)
+	VBROADCASTSD 8(SI), Y0
+	VBROADCASTSD 16(SI), Y1
+	VMOVDQU      (DX)(DI*1), Y2
+	VMULPD       Y2, Y0, Y3
+	VSUBPD       Y3, Y1, Y3
+	VADDPD       (CX)(R8*1), Y3, Y3
+	VMULPD       (BX), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMINPD       c3fefffffff768fa1<>+0(SB), Y2, Y2
+	VMAXPD       c3e112e0be826d695<>+0(SB), Y2, Y2
+	VMOVUPD      Y2, (DX)(DI*1)
+	VMOVDQU      32(DX)(DI*1), Y2
+	VMULPD       Y2, Y0, Y3
+	VSUBPD       Y3, Y1, Y3
+	VADDPD       32(CX)(R8*1), Y3, Y3
+	VMULPD       32(BX), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMINPD       c3fefffffff768fa1<>+0(SB), Y2, Y2
+	VMAXPD       c3e112e0be826d695<>+0(SB), Y2, Y2
+	VMOVUPD      Y2, 32(DX)(DI*1)
+	VMOVDQU      64(DX)(DI*1), Y2
+	VMULPD       Y2, Y0, Y0
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       64(CX)(R8*1), Y0, Y0
+	VMULPD       64(BX), Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMINPD       c3fefffffff768fa1<>+0(SB), Y0, Y0
+	VMAXPD       c3e112e0be826d695<>+0(SB), Y0, Y0
+	VMOVUPD      Y0, 64(DX)(DI*1)
 	ADDQ         $0x18, SI
 
 moreTouches3:
@@ -2159,61 +2162,58 @@ moreTouches3:
 	RET
 
 wider3:
-	CMPQ         8(CX), $0x10
-	JNE          wider4
-	MOVQ         88(CX), CX
-	MOVQ         p+16(FP), DX
-	MOVQ         steps+24(FP), BX
-	VBROADCASTSD 128(BX), Y0
-	VBROADCASTSD 136(BX), Y1
-	MOVQ         steps+24(FP), BX
-	MOVQ         96(AX), SI
-	MOVQ         104(AX), AX
-	IMUL3Q       $0x00000018, AX, AX
-	ADDQ         SI, AX
-	JMP          moreTouches4
+	CMPQ   8(CX), $0x10
+	JNE    wider4
+	MOVQ   88(CX), CX
+	MOVQ   p+16(FP), DX
+	MOVQ   rates+24(FP), BX
+	MOVQ   96(AX), SI
+	MOVQ   104(AX), AX
+	IMUL3Q $0x00000018, AX, AX
+	ADDQ   SI, AX
+	JMP    moreTouches4
 
 nextTouches4:
 	IMUL3L       $0x00000080, (SI), DI
 	IMUL3L       $0x00000080, 4(SI), R8
-	VBROADCASTSD 8(SI), Y2
-	VBROADCASTSD 16(SI), Y3
-	VMOVDQU      (DX)(DI*1), Y4
-	VMULPD       Y4, Y2, Y5
-	VSUBPD       Y5, Y3, Y5
-	VADDPD       (CX)(R8*1), Y5, Y5
-	VMULPD       (BX), Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VMINPD       Y1, Y4, Y4
-	VMAXPD       Y0, Y4, Y4
-	VMOVUPD      Y4, (DX)(DI*1)
-	VMOVDQU      32(DX)(DI*1), Y4
-	VMULPD       Y4, Y2, Y5
-	VSUBPD       Y5, Y3, Y5
-	VADDPD       32(CX)(R8*1), Y5, Y5
-	VMULPD       32(BX), Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VMINPD       Y1, Y4, Y4
-	VMAXPD       Y0, Y4, Y4
-	VMOVUPD      Y4, 32(DX)(DI*1)
-	VMOVDQU      64(DX)(DI*1), Y4
-	VMULPD       Y4, Y2, Y5
-	VSUBPD       Y5, Y3, Y5
-	VADDPD       64(CX)(R8*1), Y5, Y5
-	VMULPD       64(BX), Y5, Y5
-	VADDPD       Y5, Y4, Y4
-	VMINPD       Y1, Y4, Y4
-	VMAXPD       Y0, Y4, Y4
-	VMOVUPD      Y4, 64(DX)(DI*1)
-	VMOVDQU      96(DX)(DI*1), Y4
-	VMULPD       Y4, Y2, Y2
-	VSUBPD       Y2, Y3, Y2
-	VADDPD       96(CX)(R8*1), Y2, Y2
-	VMULPD       96(BX), Y2, Y2
-	VADDPD       Y2, Y4, Y2
-	VMINPD       Y1, Y2, Y2
-	VMAXPD       Y0, Y2, Y2
-	VMOVUPD      Y2, 96(DX)(DI*1)
+	VBROADCASTSD 8(SI), Y0
+	VBROADCASTSD 16(SI), Y1
+	VMOVDQU      (DX)(DI*1), Y2
+	VMULPD       Y2, Y0, Y3
+	VSUBPD       Y3, Y1, Y3
+	VADDPD       (CX)(R8*1), Y3, Y3
+	VMULPD       (BX), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMINPD       c3fefffffff768fa1<>+0(SB), Y2, Y2
+	VMAXPD       c3e112e0be826d695<>+0(SB), Y2, Y2
+	VMOVUPD      Y2, (DX)(DI*1)
+	VMOVDQU      32(DX)(DI*1), Y2
+	VMULPD       Y2, Y0, Y3
+	VSUBPD       Y3, Y1, Y3
+	VADDPD       32(CX)(R8*1), Y3, Y3
+	VMULPD       32(BX), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMINPD       c3fefffffff768fa1<>+0(SB), Y2, Y2
+	VMAXPD       c3e112e0be826d695<>+0(SB), Y2, Y2
+	VMOVUPD      Y2, 32(DX)(DI*1)
+	VMOVDQU      64(DX)(DI*1), Y2
+	VMULPD       Y2, Y0, Y3
+	VSUBPD       Y3, Y1, Y3
+	VADDPD       64(CX)(R8*1), Y3, Y3
+	VMULPD       64(BX), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMINPD       c3fefffffff768fa1<>+0(SB), Y2, Y2
+	VMAXPD       c3e112e0be826d695<>+0(SB), Y2, Y2
+	VMOVUPD      Y2, 64(DX)(DI*1)
+	VMOVDQU      96(DX)(DI*1), Y2
+	VMULPD       Y2, Y0, Y0
+	VSUBPD       Y0, Y1, Y0
+	VADDPD       96(CX)(R8*1), Y0, Y0
+	VMULPD       96(BX), Y0, Y0
+	VADDPD       Y0, Y2, Y0
+	VMINPD       c3fefffffff768fa1<>+0(SB), Y0, Y0
+	VMAXPD       c3e112e0be826d695<>+0(SB), Y0, Y0
+	VMOVUPD      Y0, 96(DX)(DI*1)
 	ADDQ         $0x18, SI
 
 moreTouches4:
@@ -2225,15 +2225,12 @@ moreTouches4:
 wider4:
 	UD2
 
-// func reweighVectors(touches []Touch, shifts *float64, p *float64, stride int, steps *Steps, w *Weights)
+// func reweighVectors(touches []Touch, shifts *float64, p *float64, stride int, w *Weights)
 // Requires: AVX, AVX2
-TEXT ·reweighVectors(SB), $0-64
-	MOVQ         w+56(FP), AX
-	MOVQ         steps+48(FP), CX
-	VBROADCASTSD 128(CX), Y0
-	VBROADCASTSD 136(CX), Y1
-	VBROADCASTSD 8(AX), Y2
-	VMOVDQU      c0<>+0(SB), Y3
+TEXT ·reweighVectors(SB), $0-56
+	MOVQ         w+48(FP), AX
+	VBROADCASTSD 8(AX), Y0
+	VMOVDQU      c0<>+0(SB), Y1
 	MOVQ         16(AX), CX
 	MOVQ         24(AX), AX
 	MOVQ         shifts+24(FP), DX
@@ -2245,129 +2242,129 @@ TEXT ·reweighVectors(SB), $0-64
 four:
 	MOVL         4(DI), R9
 	IMULQ        SI, R9
-	VMOVSD       (DX)(R9*8), X5
+	VMOVSD       (DX)(R9*8), X3
 	MOVL         28(DI), R9
 	IMULQ        SI, R9
-	VMOVHPD      (DX)(R9*8), X5, X5
+	VMOVHPD      (DX)(R9*8), X3, X3
 	MOVL         52(DI), R9
 	IMULQ        SI, R9
-	VMOVSD       (DX)(R9*8), X4
+	VMOVSD       (DX)(R9*8), X2
 	MOVL         76(DI), R9
 	IMULQ        SI, R9
-	VMOVHPD      (DX)(R9*8), X4, X4
-	VINSERTF128  $0x01, X4, Y5, Y4
-	VMOVSD       8(DI), X5
-	VMOVHPD      32(DI), X5, X5
-	VMOVSD       56(DI), X6
-	VMOVHPD      80(DI), X6, X6
-	VINSERTF128  $0x01, X6, Y5, Y6
-	VMOVSD       16(DI), X5
-	VMOVHPD      40(DI), X5, X5
-	VMOVSD       64(DI), X7
-	VMOVHPD      88(DI), X7, X7
-	VINSERTF128  $0x01, X7, Y5, Y7
+	VMOVHPD      (DX)(R9*8), X2, X2
+	VINSERTF128  $0x01, X2, Y3, Y2
+	VMOVSD       8(DI), X3
+	VMOVHPD      32(DI), X3, X3
+	VMOVSD       56(DI), X4
+	VMOVHPD      80(DI), X4, X4
+	VINSERTF128  $0x01, X4, Y3, Y4
+	VMOVSD       16(DI), X3
+	VMOVHPD      40(DI), X3, X3
+	VMOVSD       64(DI), X5
+	VMOVHPD      88(DI), X5, X5
+	VINSERTF128  $0x01, X5, Y3, Y5
 	MOVL         (DI), R9
 	IMULQ        SI, R9
-	VMOVSD       (BX)(R9*8), X5
+	VMOVSD       (BX)(R9*8), X3
 	MOVL         24(DI), R9
 	IMULQ        SI, R9
-	VMOVHPD      (BX)(R9*8), X5, X5
+	VMOVHPD      (BX)(R9*8), X3, X3
 	MOVL         48(DI), R9
 	IMULQ        SI, R9
-	VMOVSD       (BX)(R9*8), X8
+	VMOVSD       (BX)(R9*8), X6
 	MOVL         72(DI), R9
 	IMULQ        SI, R9
-	VMOVHPD      (BX)(R9*8), X8, X8
-	VINSERTF128  $0x01, X8, Y5, Y8
-	VMULPD       Y8, Y6, Y6
-	VSUBPD       Y6, Y7, Y6
-	VADDPD       Y4, Y6, Y4
-	VMULPD       Y2, Y4, Y4
+	VMOVHPD      (BX)(R9*8), X6, X6
+	VINSERTF128  $0x01, X6, Y3, Y6
+	VMULPD       Y6, Y4, Y4
+	VSUBPD       Y4, Y5, Y4
+	VADDPD       Y2, Y4, Y2
+	VMULPD       Y0, Y2, Y2
 	MOVL         (DI), R9
-	VMOVSD       (CX)(R9*8), X5
+	VMOVSD       (CX)(R9*8), X3
 	MOVL         24(DI), R9
-	VMOVHPD      (CX)(R9*8), X5, X5
+	VMOVHPD      (CX)(R9*8), X3, X3
 	MOVL         48(DI), R9
-	VMOVSD       (CX)(R9*8), X6
+	VMOVSD       (CX)(R9*8), X4
 	MOVL         72(DI), R9
-	VMOVHPD      (CX)(R9*8), X6, X6
-	VINSERTF128  $0x01, X6, Y5, Y6
-	VSUBPD       Y4, Y6, Y6
-	VMAXPD       Y3, Y6, Y6
+	VMOVHPD      (CX)(R9*8), X4, X4
+	VINSERTF128  $0x01, X4, Y3, Y4
+	VSUBPD       Y2, Y4, Y4
+	VMAXPD       Y1, Y4, Y4
 	MOVL         (DI), R9
+	VMOVSD       (AX)(R9*8), X3
+	MOVL         24(DI), R9
+	VMOVHPD      (AX)(R9*8), X3, X3
+	MOVL         48(DI), R9
 	VMOVSD       (AX)(R9*8), X5
-	MOVL         24(DI), R9
+	MOVL         72(DI), R9
 	VMOVHPD      (AX)(R9*8), X5, X5
-	MOVL         48(DI), R9
-	VMOVSD       (AX)(R9*8), X7
-	MOVL         72(DI), R9
-	VMOVHPD      (AX)(R9*8), X7, X7
-	VINSERTF128  $0x01, X7, Y5, Y7
-	VADDPD       Y4, Y7, Y4
-	VMAXPD       Y3, Y4, Y4
-	VEXTRACTF128 $0x01, Y6, X5
+	VINSERTF128  $0x01, X5, Y3, Y5
+	VADDPD       Y2, Y5, Y2
+	VMAXPD       Y1, Y2, Y2
+	VEXTRACTF128 $0x01, Y4, X3
 	MOVL         (DI), R9
-	VMOVSD       X6, (CX)(R9*8)
+	VMOVSD       X4, (CX)(R9*8)
 	MOVL         24(DI), R9
-	VMOVHPD      X6, (CX)(R9*8)
+	VMOVHPD      X4, (CX)(R9*8)
 	MOVL         48(DI), R9
-	VMOVSD       X5, (CX)(R9*8)
+	VMOVSD       X3, (CX)(R9*8)
 	MOVL         72(DI), R9
-	VMOVHPD      X5, (CX)(R9*8)
-	VEXTRACTF128 $0x01, Y4, X5
+	VMOVHPD      X3, (CX)(R9*8)
+	VEXTRACTF128 $0x01, Y2, X3
 	MOVL         (DI), R9
-	VMOVSD       X4, (AX)(R9*8)
+	VMOVSD       X2, (AX)(R9*8)
 	MOVL         24(DI), R9
-	VMOVHPD      X4, (AX)(R9*8)
+	VMOVHPD      X2, (AX)(R9*8)
 	MOVL         48(DI), R9
-	VMOVSD       X5, (AX)(R9*8)
+	VMOVSD       X3, (AX)(R9*8)
 	MOVL         72(DI), R9
-	VMOVHPD      X5, (AX)(R9*8)
-	VSUBPD       Y4, Y6, Y4
-	VMAXPD       cc085e00000000000<>+0(SB), Y4, Y4
-	VMINPD       c4085e00000000000<>+0(SB), Y4, Y4
-	VMULPD       c3ff71547652b82fe<>+0(SB), Y4, Y6
-	VADDPD       c4338000000000000<>+0(SB), Y6, Y6
-	VSUBPD       c4338000000000000<>+0(SB), Y6, Y7
-	VMULPD       c3fe62e42fee00000<>+0(SB), Y7, Y8
-	VSUBPD       Y8, Y4, Y4
-	VMULPD       c3dea39ef35793c76<>+0(SB), Y7, Y7
-	VSUBPD       Y7, Y4, Y4
-	VMULPD       Y4, Y4, Y7
-	VMULPD       Y7, Y7, Y8
-	VMULPD       c3fbd1745d1745d17<>+0(SB), Y7, Y9
-	VADDPD       c3ff0000000000000<>+0(SB), Y9, Y9
-	VMULPD       c3eb937e11175f095<>+0(SB), Y7, Y10
-	VADDPD       c3f54afd6a052bf5b<>+0(SB), Y10, Y10
-	VMULPD       Y10, Y8, Y10
-	VADDPD       Y10, Y9, Y9
-	VMULPD       c3f8f07c1f07c1f08<>+0(SB), Y7, Y7
-	VADDPD       c3fe0000000000000<>+0(SB), Y7, Y7
-	VMULPD       c3f108cabb37565e2<>+0(SB), Y8, Y8
+	VMOVHPD      X3, (AX)(R9*8)
+	VSUBPD       Y2, Y4, Y2
+	VMAXPD       cc085e00000000000<>+0(SB), Y2, Y2
+	VMINPD       c4085e00000000000<>+0(SB), Y2, Y2
+	VMULPD       c3ff71547652b82fe<>+0(SB), Y2, Y4
+	VADDPD       c4338000000000000<>+0(SB), Y4, Y4
+	VSUBPD       c4338000000000000<>+0(SB), Y4, Y5
+	VMULPD       c3fe62e42fee00000<>+0(SB), Y5, Y6
+	VSUBPD       Y6, Y2, Y2
+	VMULPD       c3dea39ef35793c76<>+0(SB), Y5, Y5
+	VSUBPD       Y5, Y2, Y2
+	VMULPD       Y2, Y2, Y5
+	VMULPD       Y5, Y5, Y6
+	VMULPD       c3fbd1745d1745d17<>+0(SB), Y5, Y7
+	VADDPD       c3ff0000000000000<>+0(SB), Y7, Y7
+	VMULPD       c3eb937e11175f095<>+0(SB), Y5, Y8
+	VADDPD       c3f54afd6a052bf5b<>+0(SB), Y8, Y8
+	VMULPD       Y8, Y6, Y8
 	VADDPD       Y8, Y7, Y7
-	VMULPD       Y7, Y4, Y4
-	VPSLLQ       $0x34, Y6, Y6
-	VPADDQ       one<>+0(SB), Y6, Y6
-	VADDPD       Y4, Y9, Y7
-	VMULPD       Y7, Y6, Y6
-	VSUBPD       Y4, Y9, Y4
-	VADDPD       Y6, Y4, Y6
-	VDIVPD       Y6, Y4, Y4
-	VMINPD       Y1, Y4, Y4
-	VMAXPD       Y0, Y4, Y4
-	VEXTRACTF128 $0x01, Y4, X5
+	VMULPD       c3f8f07c1f07c1f08<>+0(SB), Y5, Y5
+	VADDPD       c3fe0000000000000<>+0(SB), Y5, Y5
+	VMULPD       c3f108cabb37565e2<>+0(SB), Y6, Y6
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y5, Y2, Y2
+	VPSLLQ       $0x34, Y4, Y4
+	VPADDQ       c3ff0000000000000<>+0(SB), Y4, Y4
+	VADDPD       Y2, Y7, Y5
+	VMULPD       Y5, Y4, Y4
+	VSUBPD       Y2, Y7, Y2
+	VADDPD       Y4, Y2, Y4
+	VDIVPD       Y4, Y2, Y2
+	VMINPD       c3fefffffff768fa1<>+0(SB), Y2, Y2
+	VMAXPD       c3e112e0be826d695<>+0(SB), Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X3
 	MOVL         (DI), R9
 	IMULQ        SI, R9
-	VMOVSD       X4, (BX)(R9*8)
+	VMOVSD       X2, (BX)(R9*8)
 	MOVL         24(DI), R9
 	IMULQ        SI, R9
-	VMOVHPD      X4, (BX)(R9*8)
+	VMOVHPD      X2, (BX)(R9*8)
 	MOVL         48(DI), R9
 	IMULQ        SI, R9
-	VMOVSD       X5, (BX)(R9*8)
+	VMOVSD       X3, (BX)(R9*8)
 	MOVL         72(DI), R9
 	IMULQ        SI, R9
-	VMOVHPD      X5, (BX)(R9*8)
+	VMOVHPD      X3, (BX)(R9*8)
 	ADDQ         $0x60, DI
 	SUBQ         $0x04, R8
 	JG           four
@@ -2422,12 +2419,6 @@ DATA c3fbd1745d1745d17<>+16(SB)/8, $0x3fbd1745d1745d17
 DATA c3fbd1745d1745d17<>+24(SB)/8, $0x3fbd1745d1745d17
 GLOBL c3fbd1745d1745d17<>(SB), RODATA|NOPTR, $32
 
-DATA c3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA c3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL c3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
 DATA c3eb937e11175f095<>+0(SB)/8, $0x3eb937e11175f095
 DATA c3eb937e11175f095<>+8(SB)/8, $0x3eb937e11175f095
 DATA c3eb937e11175f095<>+16(SB)/8, $0x3eb937e11175f095
@@ -2463,7 +2454,7 @@ GLOBL c3f108cabb37565e2<>(SB), RODATA|NOPTR, $32
 TEXT ·drawAVX512(SB), $0-41
 	MOVQ         dice+0(FP), AX
 	MOVQ         p+8(FP), CX
-	VBROADCASTSD offset<>+0(SB), Z0
+	VBROADCASTSD c4004000000000000<>+0(SB), Z0
 	VMOVUPD      (CX), Z1
 	VMOVUPD      (AX), Z2
 	VMOVUPD      512(AX), Z3
@@ -2651,11 +2642,11 @@ done:
 TEXT ·moveAVX512(SB), $0-24
 	MOVQ         t+0(FP), AX
 	MOVQ         p+8(FP), CX
-	VBROADCASTSD one<>+0(SB), Z0
-	VBROADCASTSD offset<>+0(SB), Z1
+	VBROADCASTSD c3ff0000000000000<>+0(SB), Z0
+	VBROADCASTSD c4004000000000000<>+0(SB), Z1
 	VBROADCASTSD (AX), Z1
-	VBROADCASTSD 40(AX), Z2
-	VBROADCASTSD 48(AX), Z3
+	VBROADCASTSD c3e112e0be826d695<>+0(SB), Z2
+	VBROADCASTSD c3fefffffff768fa1<>+0(SB), Z3
 	MOVQ         goal+16(FP), AX
 	KMOVQ        AX, K1
 	VMOVUPD      (CX), Z4

@@ -12,9 +12,9 @@ func runVectors(*Trials, *Dice, *[maxVariables]float64, *int32, int) int { panic
 
 func runCircuit(*Circuit, *Sheet, *float64) { panic(noVectors) }
 
-func moveVectors(*Circuit, *Sheet, *float64, *Steps) { panic(noVectors) }
+func moveVectors(*Circuit, *Sheet, *float64, *[MaxLanes]float64) { panic(noVectors) }
 
-func reweighVectors([]Touch, *float64, *float64, int, *Steps, *Weights) { panic(noVectors) }
+func reweighVectors([]Touch, *float64, *float64, int, *Weights) { panic(noVectors) }
 
 func drawAVX512(*Dice, *[maxVariables]float64, uint64, *Bans) (uint64, bool) { panic(noVectors) }
 

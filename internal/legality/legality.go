@@ -13,24 +13,13 @@ import (
 // A Set is the set of legal grammars, split into independent parts so that
 // work on a few parameters involves only the constraints that bear on them.
 type Set struct {
+	Whole    diagram.Diagram
 	Parts    []diagram.Diagram
 	supports []uint64
-	Draw     diagram.Circuit
 	Prior    *diagram.Contrast
 
 	bans     kernel.Bans // all that the simpler parts forbid
 	unlisted []int       // the other parts
-}
-
-// Compile is for a reader that needs the legal grammars before the rest of its definition is known.
-// Each constraint is the cubes that satisfy it.
-func Compile(parameters int, constraints [][]diagram.Cube) (*Set, error) {
-	order := VariableOrder(parameters, constraints, nil)
-	legal, err := Conjoin(order, constraints)
-	if err != nil {
-		return nil, err
-	}
-	return New(order, legal)
 }
 
 // Allows reports whether some legal grammar agrees with p.
@@ -43,13 +32,13 @@ func (l *Set) Allows(p diagram.Cube) bool {
 	return true
 }
 
-// Conjoin returns the grammars that satisfy every constraint.
-func Conjoin(order []int, constraints [][]diagram.Cube) (diagram.Diagram, error) {
+// Compile returns the grammars that satisfy every constraint, each of which is the cubes that satisfy it.
+func Compile(order []int, constraints [][]diagram.Cube) (*Set, error) {
 	b := diagram.NewBuilder(order)
 	legal := diagram.One
 	for _, constraint := range constraints {
 		legal = b.Apply(diagram.Times, legal, b.Union(constraint...))
-		if kept := b.Len(); kept > diagram.MaxNodes/4 && b.Err() == nil {
+		if b.Len() > diagram.MaxNodes/4 && b.Err() == nil {
 			sofar := b.Export(legal)
 			b.Reset()
 			legal = b.Import(sofar)
@@ -61,14 +50,14 @@ func Conjoin(order []int, constraints [][]diagram.Cube) (diagram.Diagram, error)
 	if legal == diagram.Zero {
 		return nil, errors.New("no grammar is legal; loosen a constraint")
 	}
-	return b.Export(legal), nil
+	return New(order, b.Export(legal))
 }
 
 // New splits a diagram of the legal grammars into its parts.
 func New(order []int, legal diagram.Diagram) (*Set, error) {
 	b := diagram.NewBuilder(order)
 	whole := b.Import(legal)
-	l := &Set{Draw: b.Circuit(whole), Prior: b.Contrast(1, whole, diagram.One)}
+	l := &Set{Whole: legal, Prior: b.Contrast(1, whole, diagram.One)}
 	for _, factor := range b.Factors(whole) {
 		part := b.Export(factor)
 		l.Parts, l.supports = append(l.Parts, part), append(l.supports, part.Support())
@@ -143,13 +132,11 @@ func VariableOrder(parameters int, constraints [][]diagram.Cube, inputs []uint64
 	if parameters <= FewParameters {
 		return slices.Collect(diagram.Variables(1<<parameters - 1))
 	}
-	var constrained []uint64
-	for _, constraint := range constraints {
-		var mask uint64
+	constrained := make([]uint64, len(constraints))
+	for i, constraint := range constraints {
 		for _, cube := range constraint {
-			mask |= cube.Mask
+			constrained[i] |= cube.Mask
 		}
-		constrained = append(constrained, mask)
 	}
 	return diagram.Order(parameters, representatives(constrained), representatives(inputs))
 }

@@ -26,7 +26,7 @@ func TestViolationsAreTheBrokenParts(t *testing.T) {
 			}
 			constraints = append(constraints, cubes)
 		}
-		legal, err := Compile(64, constraints)
+		legal, err := Compile(VariableOrder(64, constraints, nil), constraints)
 		if err != nil {
 			t.Fatal(err)
 		}

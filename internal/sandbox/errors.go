@@ -44,9 +44,6 @@ func (p *Program) ErrorAbout(global, format string, args ...any) error {
 
 // explain gives an error from a running script its place and backtrace.
 func (p *Program) explain(err error) error {
-	if err == nil {
-		return nil
-	}
 	failure, ok := errors.AsType[*starlark.EvalError](err)
 	if !ok {
 		return err

@@ -27,11 +27,10 @@ type Program struct {
 	hints    []Hint
 	// Mentions lists where each name occurs.
 	Mentions map[string][]syntax.Position
-	// TextComparisons lists those of any field.
-	TextComparisons []TextComparison
-	// thirdValues lists the reads of a field that is compared with a number above 1.
-	thirdValues []field
-	spelt       []spelling
+	// TextComparisons lists those of any field with text.
+	TextComparisons []Comparison
+	// comparisons are those of a parameter that are checked once, and not each time that they are run.
+	comparisons []Comparison
 	vocabulary  vocabulary
 }
 
@@ -49,9 +48,6 @@ type Dialect struct {
 }
 
 // Parse compiles a script, which messages call by name.
-func Parse(name string, source []byte) (*Program, error) { return Dialect{}.Parse(name, source) }
-
-// Parse compiles a script in the dialect.
 func (d Dialect) Parse(name string, source []byte) (*Program, error) {
 	if len(source) > MaxBytes {
 		return nil, fmt.Errorf("%s is over %d MB, the limit for a script; give long lists of data as a table",
@@ -120,7 +116,7 @@ func (p *Program) inspect(file *syntax.File) (err error) {
 		case *syntax.LoadStmt:
 			err = p.ErrorAt(node.Load, "a script cannot load other files; paste their code in")
 		case *syntax.BinaryExpr:
-			p.thirdValues = append(p.thirdValues, reads.thirdValue(node)...)
+			p.comparisons = append(p.comparisons, reads.thirdValue(node)...)
 			if !guarded {
 				reads.checkComparison(node)
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
 
@@ -14,10 +15,11 @@ type reads struct {
 	values   map[string]bool // names of what was read from it
 }
 
-// A field is a name that is read from g, at a place in a script.
-type field struct {
-	name string
-	at   syntax.Position
+// A Comparison is one of a field with a literal, such as g.wh == 2, or x["wh"] in ("single", "multiple").
+type Comparison struct {
+	Field string
+	With  starlark.Value
+	At    syntax.Position
 }
 
 func findReads(file *syntax.File) reads {
@@ -77,17 +79,12 @@ func (r reads) holdsParameter(e syntax.Expr) bool {
 	})
 }
 
-// thirdValue finds the read in a comparison such as g.wh == 2.
-func (r reads) thirdValue(e *syntax.BinaryExpr) []field {
-	number, ok := e.Y.(*syntax.Literal)
-	if !ok || e.Op != syntax.EQL && e.Op != syntax.NEQ || !r.holdsParameter(e.X) {
-		return nil
-	}
-	if n, ok := number.Value.(int64); !ok || n <= 1 {
-		return nil
-	}
-	if name := fieldName(e.X); name != "" {
-		return []field{{name, e.OpPos}}
+// thirdValue finds a comparison with a number above 1.
+func (r reads) thirdValue(e *syntax.BinaryExpr) []Comparison {
+	if number, ok := e.Y.(*syntax.Literal); ok && (e.Op == syntax.EQL || e.Op == syntax.NEQ) && r.holdsParameter(e.X) {
+		if n, _ := number.Value.(int64); n > 1 {
+			return []Comparison{{fieldName(e.X), starlark.MakeInt64(n), e.OpPos}}
+		}
 	}
 	return nil
 }
@@ -104,13 +101,7 @@ func fieldName(e syntax.Expr) string {
 	return ""
 }
 
-// A TextComparison is one such as x.wh == "single", or x["wh"] in ("single", "multiple").
-type TextComparison struct {
-	Field, Text string
-	At          syntax.Position
-}
-
-func textComparisons(node syntax.Node) (found []TextComparison) {
+func textComparisons(node syntax.Node) (found []Comparison) {
 	e, ok := node.(*syntax.BinaryExpr)
 	if !ok || !slices.Contains([]syntax.Token{syntax.EQL, syntax.NEQ, syntax.IN, syntax.NOT_IN}, e.Op) {
 		return nil
@@ -118,7 +109,7 @@ func textComparisons(node syntax.Node) (found []TextComparison) {
 	for _, sides := range [][2]syntax.Expr{{e.X, e.Y}, {e.Y, e.X}} {
 		for _, item := range items(sides[1]) {
 			if text, ok := textOf(item); ok && fieldName(sides[0]) != "" {
-				found = append(found, TextComparison{fieldName(sides[0]), text, e.OpPos})
+				found = append(found, Comparison{fieldName(sides[0]), starlark.String(text), e.OpPos})
 			}
 		}
 	}
@@ -127,12 +118,21 @@ func textComparisons(node syntax.Node) (found []TextComparison) {
 
 // CheckComparisons refuses a comparison of one of the parameters with a number above 1, or with text that is not
 // one of its [Program.Words].
-func (p *Program) CheckComparisons(parameters []string) error {
-	for _, r := range p.thirdValues {
-		if slices.Contains(parameters, r.name) && p.vocabulary.byName[r.name] == nil {
-			return p.ErrorAt(r.at, fmt.Sprintf("%s is only ever 0 or 1; for more values, declare it as "+
-				`parameter(%[1]q, ["one", "other", "third"])`, r.name))
+func (p *Program) CheckComparisons(parameters []string) (err error) {
+	for _, c := range p.comparisons {
+		o, withText := p.vocabulary.byName[c.Field], c.With.Type() == "string"
+		switch isNumbered := o == nil && slices.Contains(parameters, c.Field); {
+		case o != nil && withText:
+			err = o.check(c.With)
+		case isNumbered && withText:
+			err = checkKind(starlark.MakeInt(0), c.With, true)
+		case isNumbered:
+			err = fmt.Errorf("%s is only ever 0 or 1; for more values, declare it as "+
+				`parameter(%[1]q, ["one", "other", "third"])`, c.Field)
+		}
+		if err != nil {
+			return p.ErrorAt(c.At, err.Error())
 		}
 	}
-	return p.checkSpellings(parameters)
+	return nil
 }

@@ -1,5 +1,6 @@
 // Package sandbox runs Starlark scripts safely: within limits, with frozen globals, and with errors that give a
-// place, a backtrace and a hint. [Parse] a script, make a [New] sandbox, and call [Sandbox.Each] under [Sandbox.Watch].
+// place, a backtrace and a hint. Parse a script in a [Dialect], make a [New] sandbox, and call [Sandbox.Each] under
+// [Sandbox.Watch].
 package sandbox
 
 import (

@@ -20,12 +20,6 @@ type wordReads struct {
 	program *Program
 }
 
-// A spelling is a comparison such as g.wh == "single". They are most of all, so they are checked once, not when run.
-type spelling struct {
-	field
-	word string
-}
-
 // findWordReads adds the checks of words to the library, or returns nil if the script does not call the declarer.
 func (p *Program) findWordReads(file *syntax.File, r reads) *wordReads {
 	w, declares := &wordReads{reads: r, fields: map[string]bool{}, program: p}, false
@@ -108,7 +102,7 @@ func (w *wordReads) guardComparison(e *syntax.BinaryExpr) (done bool) {
 	p, equality := w.program, e.Op == syntax.EQL || e.Op == syntax.NEQ
 	text, withText := textOf(e.Y)
 	if read, ok := e.X.(*syntax.DotExpr); ok && equality && w.grammars[nameOf(read.X)] && withText {
-		p.spelt = append(p.spelt, spelling{field{read.Name.Name, e.OpPos}, text})
+		p.comparisons = append(p.comparisons, Comparison{read.Name.Name, starlark.String(text), e.OpPos})
 		return true
 	}
 	switch {
@@ -128,20 +122,4 @@ func (w *wordReads) guardComparison(e *syntax.BinaryExpr) (done bool) {
 		return false
 	}
 	return true
-}
-
-// checkSpellings refuses a comparison of one of the parameters with text that is not one of its words.
-func (p *Program) checkSpellings(parameters []string) error {
-	for _, s := range p.spelt {
-		var err error
-		if o := p.vocabulary.byName[s.name]; o != nil {
-			err = o.check(starlark.String(s.word))
-		} else if slices.Contains(parameters, s.name) {
-			err = checkKind(starlark.MakeInt(0), starlark.String(s.word), true)
-		}
-		if err != nil {
-			return p.ErrorAt(s.at, err.Error())
-		}
-	}
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"go.starlark.net/starlark"
 
@@ -35,7 +36,39 @@ type child struct {
 	credited bool
 }
 
-type method func(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error)
+// A method of c is called only with arguments of its types, unless it has no usage and checks them itself.
+type method struct {
+	call     func(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error)
+	usage    string
+	types    []string
+	keywords bool // it takes some
+}
+
+func (c *child) methods() map[string]method {
+	const drawn = ", with a grammar from c.draw or c.grammar"
+	const posterior = `c.posterior(d), or as c.posterior(d, likelihood = "parse", noise = 0.01)`
+	return map[string]method{
+		"move": {call: c.move}, "draw": {call: c.draw}, "hold": {call: c.hold}, "grammar": {call: c.build},
+
+		"prior":      {c.prior, "c.prior()", nil, false},
+		"posterior":  {c.posterior, posterior, []string{"datum"}, true},
+		"random":     {c.chance, "c.random()", nil, false},
+		"grammars":   {c.grammars, "c.grammars()", nil, false},
+		"legal":      {c.legal, "c.legal(g)" + drawn, []string{"grammar"}, false},
+		"size":       {c.size, "c.size(g)" + drawn, []string{"grammar"}, false},
+		"has":        {c.has, "c.has(g, d)" + drawn, []string{"grammar", "datum"}, false},
+		"likelihood": {c.likelihood, "c.likelihood(g, d)" + drawn, []string{"grammar", "datum"}, true},
+	}
+}
+
+func (m *method) checkAndCall(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, named []starlark.Tuple,
+) (starlark.Value, error) {
+	isA := func(arg starlark.Value, name string) bool { return arg.Type() == name }
+	if m.usage != "" && (len(named) > 0 && !m.keywords || !slices.EqualFunc(args, m.types, isA)) {
+		return nil, errors.New("write it as " + m.usage)
+	}
+	return m.call(args, named)
+}
 
 func newChild(m *domain, settings *settingValues) *child {
 	c := &child{
@@ -43,15 +76,8 @@ func newChild(m *domain, settings *settingValues) *child {
 		likelihoods: map[likelihoodKey]*system.Likelihood{}, sizes: map[system.Grammar]int{},
 	}
 	fields := starlark.StringDict{"p": &c.p, "settings": settings, "parameters": m.names, "values": m.values}
-	for name, call := range map[string]method{
-		"move": c.move, "prior": c.prior, "posterior": c.posterior, "draw": c.draw, "hold": c.hold,
-		"random": c.chance, "grammar": m.build, "grammars": c.grammars, "legal": c.legal, "has": c.has,
-		"size": c.size, "likelihood": c.likelihood,
-	} {
-		fields[name] = starlark.NewBuiltin("c."+name, func(_ *starlark.Thread, _ *starlark.Builtin,
-			args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-			return call(args, named)
-		})
+	for name, method := range c.methods() {
+		fields[name] = starlark.NewBuiltin("c."+name, method.checkAndCall)
 	}
 	for name, field := range fields {
 		c.fields.Add(name, &field)
@@ -114,14 +140,6 @@ func (c *child) current() (*system.Product, error) {
 	return c.clamped(), nil
 }
 
-// takes checks the arguments of a method that has no keywords.
-func takes(usage string, count int, args starlark.Tuple, named []starlark.Tuple) error {
-	if len(args) != count || len(named) > 0 {
-		return errors.New("write it as " + usage)
-	}
-	return nil
-}
-
 func (c *child) move(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
 	if len(args) != 3 || len(named) > 0 {
 		given := make(starlark.Tuple, 3)
@@ -130,11 +148,7 @@ func (c *child) move(args starlark.Tuple, named []starlark.Tuple) (starlark.Valu
 			return nil, err
 		}
 	}
-	p, err := c.parameter(args[0])
-	if err != nil {
-		return nil, err
-	}
-	value, err := p.value(args[1])
+	p, value, err := c.assignment(args[0], args[1])
 	if err != nil {
 		return nil, err
 	}
@@ -152,10 +166,7 @@ func rateOf(given starlark.Value) (float64, error) {
 	return 0, fmt.Errorf("the rate of a move must be a number from 0 to 1, not %s", sandbox.Brief(given))
 }
 
-func (c *child) prior(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	if err := takes("c.prior()", 0, args, named); err != nil {
-		return nil, err
-	}
+func (c *child) prior(starlark.Tuple, []starlark.Tuple) (starlark.Value, error) {
 	belief, err := c.current()
 	if err != nil {
 		return nil, err
@@ -164,10 +175,7 @@ func (c *child) prior(args starlark.Tuple, named []starlark.Tuple) (starlark.Val
 }
 
 func (c *child) posterior(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	d, ok := only[*datum](args)
-	if !ok {
-		return nil, errors.New(`write it as c.posterior(d), or as c.posterior(d, likelihood = "parse", noise = 0.01)`)
-	}
+	d := args[0].(*datum)
 	likelihood, err := c.likelihoodOf("c.posterior", named)
 	if err != nil {
 		return nil, err
@@ -188,23 +196,15 @@ func (c *child) posterior(args starlark.Tuple, named []starlark.Tuple) (starlark
 	return &probabilities{domain: c.domain, slots: system.Posterior(prior, credit)}, nil
 }
 
-// only returns the one argument, if it is of a type.
-func only[T starlark.Value](args starlark.Tuple) (arg T, ok bool) {
-	if len(args) == 1 {
-		arg, ok = args[0].(T)
-	}
-	return arg, ok
-}
-
 func (c *child) draw(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
 	belief, err := c.current()
-	switch d, given := only[*datum](args); {
+	switch {
 	case err != nil:
 		return nil, err
-	case len(named) > 0 || len(args) > 0 && !given:
+	case len(named) > 0 || len(args) > 1 || len(args) == 1 && args[0].Type() != "datum":
 		return nil, errors.New("write it as c.draw(), or as c.draw(d) for a grammar that has the datum")
-	case given:
-		c.drawn = &grammar{values: belief.DrawWith(d.Datum, c.random), domain: c.domain}
+	case len(args) == 1:
+		c.drawn = &grammar{values: belief.DrawWith(args[0].(*datum).Datum, c.random), domain: c.domain}
 	default:
 		c.drawn = &grammar{values: belief.Draw(c.random), domain: c.domain}
 	}
@@ -212,8 +212,8 @@ func (c *child) draw(args starlark.Tuple, named []starlark.Tuple) (starlark.Valu
 }
 
 func (c *child) hold(args starlark.Tuple, named []starlark.Tuple) (_ starlark.Value, err error) {
-	if err := takes("c.hold(g), c.hold([(g, weight), …]) or c.hold(None)", 1, args, named); err != nil {
-		return nil, err
+	if len(args) != 1 || len(named) > 0 {
+		return nil, errors.New("write it as c.hold(g), c.hold([(g, weight), …]) or c.hold(None)")
 	}
 	c.held = nil
 	if args[0] != starlark.None {
@@ -222,6 +222,6 @@ func (c *child) hold(args starlark.Tuple, named []starlark.Tuple) (_ starlark.Va
 	return starlark.None, err
 }
 
-func (c *child) chance(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	return starlark.Float(c.random.Float64()), takes("c.random()", 0, args, named)
+func (c *child) chance(starlark.Tuple, []starlark.Tuple) (starlark.Value, error) {
+	return starlark.Float(c.random.Float64()), nil
 }

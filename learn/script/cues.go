@@ -170,11 +170,7 @@ func (l *Learner) appendMove(moves []move, item starlark.Value) ([]move, error) 
 	if len(parts) != 3 {
 		return nil, fmt.Errorf(`that is not a move; return None, or a list such as [(%q, 1, 0.1)]`, l.child.key[0].Name)
 	}
-	p, err := l.child.parameter(parts[0])
-	if err != nil {
-		return nil, err
-	}
-	value, err := p.value(parts[1])
+	p, value, err := l.child.assignment(parts[0], parts[1])
 	if err != nil {
 		return nil, err
 	}

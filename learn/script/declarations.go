@@ -12,6 +12,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/sandbox"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/system"
@@ -108,8 +109,6 @@ func (s *Script) commentOn(name string) string {
 	return strings.TrimSpace(string(line[1]))
 }
 
-func (s *Script) line(number int32) string { return s.program.Line(syntax.Position{Line: number}) }
-
 // checkDefaultsUnread refuses a script that reads the global settings, since it would ignore a sweep in silence.
 func (s *Script) checkDefaultsUnread() (err error) {
 	syntax.Walk(s.program.Syntax, func(node syntax.Node) bool {
@@ -129,9 +128,9 @@ func (s *Script) checkDefaultsUnread() (err error) {
 func (s *Script) checkWordsUnread(key system.Key) error {
 	for _, c := range s.program.TextComparisons {
 		for _, p := range key {
-			if value := slices.Index(p.Words, c.Text); p.Name == c.Field && value >= 0 {
+			if value := slices.Index(p.Words, string(c.With.(starlark.String))); p.Name == c.Field && value >= 0 {
 				return s.program.ErrorAt(c.At, fmt.Sprintf("a learner reads a parameter's values as numbers; "+
-					"compare %s with %d, not %q", p.Name, value, c.Text))
+					"compare %s with %d, not %q", p.Name, value, p.Words[value]))
 			}
 		}
 	}
@@ -146,11 +145,7 @@ type Tuned struct {
 
 // Tune returns the script at its defaults.
 func (s *Script) Tune() *Tuned {
-	t := &Tuned{Script: s}
-	for _, d := range s.declared {
-		t.values = append(t.values, d.usual)
-	}
-	return t
+	return &Tuned{s, list.Map(s.declared, func(d declaration) starlark.Value { return d.usual })}
 }
 
 // Settings declares the values, each of the type of its default.

@@ -7,6 +7,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/sandbox"
 	"github.com/paramlearn/paramlearn/internal/spell"
 	"github.com/paramlearn/paramlearn/system"
@@ -48,10 +49,7 @@ func newDomain(sys *system.System) *domain {
 		first, end := key.Span(i)
 		m.parameters[i] = parameter{p, i, first, end}
 		m.byName.Add(p.Name, &m.parameters[i])
-		var values []starlark.Value
-		for v := range p.Words {
-			values = append(values, starlark.MakeInt(v))
-		}
+		values := list.Map(list.Indices(len(p.Words)), func(v int) starlark.Value { return starlark.MakeInt(v) })
 		_ = m.names.Append(starlark.String(p.Name)) // neither is frozen yet
 		_ = m.values.SetKey(starlark.String(p.Name), starlark.NewList(values))
 	}
@@ -76,17 +74,21 @@ func (m *domain) parameter(name starlark.Value) (*parameter, error) {
 	return nil, fmt.Errorf("%s is not a parameter; give a name, such as %q", sandbox.Brief(name), m.key[0].Name)
 }
 
-// value takes a number or a word.
-func (p *parameter) value(given starlark.Value) (int, error) {
+// assignment takes a parameter's name, and the number or word of one of its values.
+func (m *domain) assignment(name, given starlark.Value) (p *parameter, value int, err error) {
+	if p, err = m.parameter(name); err != nil {
+		return nil, 0, err
+	}
 	switch given := given.(type) {
 	case starlark.Int:
 		if v, small := given.Int64(); small && v >= 0 && v < int64(len(p.Words)) {
-			return int(v), nil
+			return p, int(v), nil
 		}
 	case starlark.String:
-		return p.Parse(string(given))
+		value, err = p.Parse(string(given))
+		return p, value, err
 	}
-	return 0, fmt.Errorf("%s has no value %s; give a whole number from 0 to %d",
+	return nil, 0, fmt.Errorf("%s has no value %s; give a whole number from 0 to %d",
 		p.Name, sandbox.Brief(given), len(p.Words)-1)
 }
 

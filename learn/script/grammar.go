@@ -40,7 +40,7 @@ func (g *grammar) read(p *parameter, err error) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return starlark.MakeInt(g.domain.key.Value(g.values, p.index)), nil
+	return starlark.MakeInt(g.domain.system.Value(g.values, p.index)), nil
 }
 
 // Cmp orders grammars by label.
@@ -84,15 +84,11 @@ func (m *domain) build(args starlark.Tuple, named []starlark.Tuple) (starlark.Va
 
 func (g *grammar) change(values []starlark.Tuple) error {
 	for _, pair := range values {
-		p, err := g.domain.parameter(pair[0])
+		p, value, err := g.domain.assignment(pair[0], pair[1])
 		if err != nil {
 			return err
 		}
-		value, err := p.value(pair[1])
-		if err != nil {
-			return err
-		}
-		g.values = g.domain.key.With(g.values, p.index, value)
+		g.values = g.domain.system.With(g.values, p.index, value)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/sandbox"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/system"
@@ -23,31 +24,18 @@ func remember[K comparable, V any](answers map[K]V, question K, answer V) {
 	answers[question] = answer
 }
 
-func (c *child) grammars(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	if err := takes("c.grammars()", 0, args, named); err != nil {
-		return nil, err
-	}
+func (c *child) grammars(starlark.Tuple, []starlark.Tuple) (starlark.Value, error) {
 	legal, err := c.system.Legal().All()
-	list := make([]starlark.Value, len(legal))
-	for i, g := range legal {
-		list[i] = &grammar{values: g, domain: c.domain}
-	}
-	return starlark.NewList(list), err
+	asValue := func(g system.Grammar) starlark.Value { return &grammar{values: g, domain: c.domain} }
+	return starlark.NewList(list.Map(legal, asValue)), err
 }
 
-func (c *child) legal(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	g, ok := only[*grammar](args)
-	if !ok || len(named) > 0 {
-		return nil, errors.New("write it as c.legal(g), with a grammar from c.draw or c.grammar")
-	}
-	return starlark.Bool(c.system.IsLegal(g.values)), nil
+func (c *child) legal(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	return starlark.Bool(c.system.IsLegal(args[0].(*grammar).values)), nil
 }
 
-func (c *child) size(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	g, ok := only[*grammar](args)
-	if !ok || len(named) > 0 {
-		return nil, errors.New("write it as c.size(g), with a grammar from c.draw or c.grammar")
-	}
+func (c *child) size(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	g := args[0].(*grammar)
 	size, known := c.sizes[g.values]
 	if !known && c.system.IsLegal(g.values) {
 		size = len(c.system.Language(g.values))
@@ -56,27 +44,13 @@ func (c *child) size(args starlark.Tuple, named []starlark.Tuple) (starlark.Valu
 	return starlark.MakeInt(size), nil
 }
 
-func grammarAndDatum(args starlark.Tuple) (g *grammar, d *datum, ok bool) {
-	if len(args) == 2 {
-		g, _ = args[0].(*grammar)
-		d, _ = args[1].(*datum)
-	}
-	return g, d, g != nil && d != nil
-}
-
-func (c *child) has(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	g, d, ok := grammarAndDatum(args)
-	if !ok || len(named) > 0 {
-		return nil, errors.New("write it as c.has(g, d), with a grammar from c.draw or c.grammar")
-	}
+func (c *child) has(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	g, d := args[0].(*grammar), args[1].(*datum)
 	return starlark.Bool(c.system.Has(g.values, d.Datum) && c.system.IsLegal(g.values)), nil
 }
 
 func (c *child) likelihood(args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
-	g, d, ok := grammarAndDatum(args)
-	if !ok {
-		return nil, errors.New("write it as c.likelihood(g, d), with a grammar from c.draw or c.grammar")
-	}
+	g, d := args[0].(*grammar), args[1].(*datum)
 	likelihood, err := c.likelihoodOf("c.likelihood", named)
 	if err != nil || !c.system.IsLegal(g.values) {
 		return starlark.Float(0), err

@@ -17,6 +17,7 @@ import (
 	"sync"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 
 	"github.com/paramlearn/paramlearn/internal/disk"
 	"github.com/paramlearn/paramlearn/internal/sandbox"
@@ -80,7 +81,7 @@ func Parse(ctx context.Context, name string, source []byte) (*Script, error) {
 	s := &Script{Source: source, program: program, limits: sandbox.DefaultLimits}
 	s.limits.TaskSteps = math.MaxUint64 // a run may be as long as one likes
 	s.printer.Show = func(message string) { fmt.Fprintln(os.Stderr, message) }
-	if first, isComment := strings.CutPrefix(s.line(1), "#"); isComment {
+	if first, isComment := strings.CutPrefix(program.Line(syntax.Position{Line: 1}), "#"); isComment {
 		s.About = strings.Trim(first, "# .")
 	}
 	box := sandbox.New(program, 1, func(message string) { s.unshown = append(s.unshown, message) }, s.limits)

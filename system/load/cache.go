@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/outdir"
 	"github.com/paramlearn/paramlearn/internal/version"
 	"github.com/paramlearn/paramlearn/system"
@@ -53,8 +54,7 @@ func (e cacheEntry) remember(compiled *system.System) *system.System {
 		recent.systems = slices.Delete(recent.systems, i, i+1)
 	}
 	if compiled != nil {
-		kept := recent.systems[:min(len(recent.systems), maxRecent-1)]
-		recent.systems = append([]recentSystem{{e.key, compiled}}, kept...)
+		recent.systems = append([]recentSystem{{e.key, compiled}}, list.First(recent.systems, maxRecent-1)...)
 	}
 	return compiled
 }
@@ -109,10 +109,7 @@ func (e cacheEntry) read() *system.System {
 		!bytes.Equal(contents[:sha256.Size], e.checksum(contents[sha256.Size:])) {
 		return nil
 	}
-	compiled, err := system.Unmarshal(contents[sha256.Size:])
-	if err != nil {
-		return nil
-	}
+	compiled, _ := system.Unmarshal(contents[sha256.Size:])
 	return compiled
 }
 

@@ -27,11 +27,7 @@ type grammar struct {
 }
 
 func newGrammar(script *declarations, legality *legality.Set) *grammar {
-	g := &grammar{script: script, legality: legality}
-	if g.allows(system.Partial{}) {
-		g.queued = []system.Partial{{}}
-	}
-	return g
+	return &grammar{script: script, legality: legality, queued: []system.Partial{{}}}
 }
 
 // next starts another run, if one is needed.
@@ -43,10 +39,6 @@ func (g *grammar) next() bool {
 	g.read, g.queued = g.queued[last], g.queued[:last]
 	clear(g.answers[:len(g.script.key)])
 	return true
-}
-
-func (g *grammar) allows(p system.Partial) bool {
-	return g.legality == nil || g.legality.Allows(cube(p))
 }
 
 func cube(p system.Partial) diagram.Cube {
@@ -66,11 +58,12 @@ func (g *grammar) decide(parameter int) (value int) {
 		if decided && before.Overlaps(cube(choice)) {
 			return v
 		}
-		if answer := partial(before.Meet(cube(choice))); !decided && g.allows(answer) {
+		answer := before.Meet(cube(choice))
+		if !decided && (g.legality == nil || g.legality.Allows(answer)) {
 			if value >= 0 {
 				g.queued = append(g.queued, g.read)
 			}
-			g.read, value = answer, v
+			g.read, value = partial(answer), v
 		}
 	}
 	return value

@@ -6,6 +6,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/sandbox"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
@@ -31,12 +32,12 @@ func declareParameter(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tup
 	}
 	malformed := fmt.Errorf("the values of %s are %s; give a list of words, as in %s, or only about = \"…\"",
 		name, sandbox.Brief(values), parameterExample)
-	list, ok := values.(starlark.Iterable)
+	words, ok := values.(starlark.Iterable)
 	if _, isDict := values.(*starlark.Dict); !ok || isDict {
 		return nil, malformed
 	}
 	p.Words = nil
-	for item := range starlark.Elements(list) {
+	for item := range starlark.Elements(words) {
 		word, ok := item.(starlark.String)
 		if !ok || len(p.Words) == 0 && word == "0" {
 			return nil, malformed
@@ -98,12 +99,10 @@ func (d *declarations) readParameters() error {
 	if err := d.key.Check(); err != nil {
 		return d.ErrorAbout("parameters", "%v", err)
 	}
-	d.choices = make([][]system.Partial, len(d.key))
 	for i, p := range d.key {
 		d.positions.Add(p.Name, &i)
-		for v := range p.Words {
-			d.choices[i] = append(d.choices[i], d.key.Decide(system.Partial{}, i, v))
-		}
+		choice := func(value int) system.Partial { return d.key.Decide(system.Partial{}, i, value) }
+		d.choices = append(d.choices, list.Map(list.Indices(len(p.Words)), choice))
 	}
 	return d.CheckComparisons(d.Parameters)
 }

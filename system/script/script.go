@@ -18,6 +18,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/diagram"
 	"github.com/paramlearn/paramlearn/internal/legality"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/sandbox"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -84,13 +85,8 @@ func (d *declarations) define(box *sandbox.Sandbox, progress func(done, total in
 	if err := d.checkLoopedBans(); err != nil {
 		return err
 	}
-	constraints := make([][]diagram.Cube, len(d.Legal))
-	for i, partials := range d.Legal {
-		for _, p := range partials {
-			constraints[i] = append(constraints[i], cube(p))
-		}
-	}
-	legal, err := legality.Compile(d.key.Width(), constraints)
+	constraints := list.Map(d.Legal, func(accepted []system.Partial) []diagram.Cube { return list.Map(accepted, cube) })
+	legal, err := legality.Compile(legality.VariableOrder(d.key.Width(), constraints, nil), constraints)
 	if err != nil {
 		return fmt.Errorf("%s: %w", d.Name, err)
 	}

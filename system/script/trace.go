@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -51,16 +52,10 @@ func (d *declarations) checkLoopedBans() error {
 			made[function.Position()] = append(made[function.Position()], i)
 		}
 	}
-	for _, ban := range d.bans {
-		function, ok := ban.(*starlark.Function)
-		if !ok {
-			continue
-		}
-		siblings := made[function.Position()]
-		delete(made, function.Position())
+	for _, siblings := range slices.SortedFunc(maps.Values(made), slices.Compare) {
 		differs := func(i int) bool { return !slices.Equal(d.Legal[i], d.Legal[siblings[0]]) }
 		if len(siblings) > 1 && !slices.ContainsFunc(siblings, differs) {
-			return d.ErrorIn(ban,
+			return d.ErrorIn(d.bans[siblings[0]],
 				"the %d bans made here are all the same, as when they see only the last value of a loop's variable; "+
 					"bind it, as in lambda g, x = x: …, or remove the repeats", len(siblings))
 		}

@@ -31,7 +31,7 @@ type pass struct {
 // forEachStride has a copy of a loop for each stride, to keep a level's chances or slopes in registers.
 func forEachStride(name string, loop func(pass)) {
 	Implement(name)
-	p := pass{0, Dereference(Param("c")), Dereference(Param("s")), loadVector(one), nil}
+	p := pass{0, Dereference(Param("c")), Dereference(Param("s")), loadVector(constant(1)), nil}
 	for p.vectors = 1; p.vectors*width <= kernel.MaxLanes; p.vectors++ {
 		p.label = labels(p.vectors)
 		CMPQ(address(p.sheet.Field("stride")), operand.U8(p.vectors*width))

@@ -16,7 +16,7 @@ func rollVectors() {
 	remaining := Load(Param("n"), GP64())
 	rolls := Load(Param("rolls").Base(), GP64())
 	count := Load(Param("rolls").Len(), GP64())
-	offsets, i := loadVector(offset), GP64()
+	offsets, i := loadVector(constant(offset)), GP64()
 
 	MOVQ(count, i)
 	Label("clear")

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"fmt"
 	"math"
 
 	. "github.com/mmcloughlin/avo/build" //nolint:revive // instructions read best unqualified
@@ -12,11 +11,6 @@ import (
 
 	"github.com/paramlearn/paramlearn/internal/kernel"
 )
-
-// constant returns a vector of one number. Each may be asked for once.
-func constant(x float64) operand.Mem {
-	return table(fmt.Sprintf("c%x", math.Float64bits(x)), 1, func(_, _ int) uint64 { return math.Float64bits(x) })
-}
 
 var (
 	plus, minus, times, over = binary(VADDPD), binary(VSUBPD), binary(VMULPD), binary(VDIVPD)
@@ -37,7 +31,7 @@ func logistic(x reg.VecVirtual) reg.VecVirtual {
 	r4 := times(r2, r2)
 	even := plus(line(1, kernel.Pade2, r2), times(r4, line(kernel.Pade4, kernel.Pade6, r2)))
 	odd := times(r, plus(line(kernel.Pade1, kernel.Pade3, r2), times(r4, constant(kernel.Pade5))))
-	power := binary(VPADDQ)(binary(VPSLLQ)(shifted, operand.U8(52)), one)
+	power := binary(VPADDQ)(binary(VPSLLQ)(shifted, operand.U8(52)), constant(1))
 	numerator, denominator := times(power, plus(even, odd)), minus(even, odd)
 	return over(denominator, plus(denominator, numerator))
 }

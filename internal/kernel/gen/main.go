@@ -18,16 +18,14 @@ const (
 	vectorBytes = 8 * width
 )
 
-// secondHalf is the offset of s1 in Dice, and offsetShift is as in hit.
-const secondHalf, offsetShift = 8 * 64, operand.U8(13)
+// secondHalf is the offset of s1 in Dice, and offset and offsetShift are as in hit.
+const secondHalf, offset, offsetShift = 8 * 64, 2.5, operand.U8(13)
 
-var one, offset, rotate24, nibbleMasks operand.Mem
+var rotate24, nibbleMasks operand.Mem
 
 func main() {
 	Package("github.com/paramlearn/paramlearn/internal/kernel")
 	ConstraintExpr("!purego")
-	one = table("one", 1, func(_, _ int) uint64 { return math.Float64bits(1) })
-	offset = table("offset", 1, func(_, _ int) uint64 { return math.Float64bits(2.5) })
 	// A byte shuffle that rotates each lane left by 24 bits.
 	rotate24 = table("rotate24", 1, func(_, lane int) uint64 {
 		return 0x0403020100070605 + uint64(lane%2)*0x0808080808080808
@@ -51,6 +49,17 @@ func table(name string, vectors int, word func(vector, lane int) uint64) operand
 		DATA(8*i, operand.U64(word(i/width, i%width)))
 	}
 	return data
+}
+
+var constants = map[float64]operand.Mem{}
+
+// constant returns a vector of one number.
+func constant(x float64) operand.Mem {
+	if _, made := constants[x]; !made {
+		bits := math.Float64bits(x)
+		constants[x] = table(fmt.Sprintf("c%x", bits), 1, func(_, _ int) uint64 { return bits })
+	}
+	return constants[x]
 }
 
 func loadVector(from operand.Op) reg.VecVirtual {

@@ -23,24 +23,21 @@ func shift(isForced, goal, p reg.VecVirtual, byGates operand.Op) reg.VecVirtual 
 	return plus(minus(goal, times(isForced, p)), byGates)
 }
 
-// clamp returns a function that keeps a vector within the bounds of the Steps.
-func clamp() func(reg.VecVirtual) reg.VecVirtual {
-	steps := Dereference(Param("steps"))
-	least, most := avx2.spread(address(steps.Field("Least"))), avx2.spread(address(steps.Field("Most")))
-	return func(p reg.VecVirtual) reg.VecVirtual { return atLeast(atMost(p, most), least) }
+// clamp is the twin of Clamp.
+func clamp(p reg.VecVirtual) reg.VecVirtual {
+	return atLeast(atMost(p, constant(1-kernel.MinP)), constant(kernel.MinP))
 }
 
 // move is the twin of Move. Its vectors are lanes.
 func (p pass) move() {
-	shifts, chances, clamped := p.row("shifts"), Load(Param("p"), GP64()), clamp()
-	rates := address(Dereference(Param("steps")).Field("Rates").Index(0))
+	shifts, chances, rates := p.row("shifts"), Load(Param("p"), GP64()), pointer("rates")
 	p.over("Touches", touchBytes, func(touch operand.Mem) {
 		chance, byGates := p.cell(chances, touch), p.cell(shifts, touch.Offset(tested))
 		isForced, goal := avx2.spread(touch.Offset(forced)), avx2.spread(touch.Offset(value))
 		p.each(func(_, offset int) {
 			p1 := loadVector(chance.Offset(offset))
 			step := times(shift(isForced, goal, p1, byGates.Offset(offset)), rates.Offset(offset))
-			VMOVUPD(clamped(plus(p1, step)), chance.Offset(offset))
+			VMOVUPD(clamp(plus(p1, step)), chance.Offset(offset))
 		})
 	})
 }
@@ -48,7 +45,7 @@ func (p pass) move() {
 // reweigh is the twin of MaxEnt's update. Its vectors are touches, since a run seldom has many such learners.
 func reweigh() {
 	Implement("reweighVectors")
-	weights, clamped := Dereference(Param("w")), clamp()
+	weights := Dereference(Param("w"))
 	rate, zero := avx2.spread(address(weights.Field("Rate"))), loadVector(constant(0))
 	w0s, w1s := Load(weights.Field("W0"), GP64()), Load(weights.Field("W1"), GP64())
 	shifts, chances, stride := Load(Param("shifts"), GP64()), Load(Param("p"), GP64()), Load(Param("stride"), GP64())
@@ -75,7 +72,7 @@ func reweigh() {
 	new0, new1 := atLeast(minus(w0.load(), step), zero), atLeast(plus(w1.load(), step), zero)
 	w0.store(new0)
 	w1.store(new1)
-	p.store(clamped(logistic(minus(new0, new1))))
+	p.store(clamp(logistic(minus(new0, new1))))
 	ADDQ(operand.U8(width*touchBytes), touches)
 	SUBQ(operand.U8(width), left)
 	JG(operand.LabelRef("four"))

@@ -91,8 +91,8 @@ func runTrials(name string, set instructionSet) {
 func (t *trials) field(name string) operand.Mem { return address(t.state.Field(name)) }
 
 func (t *trials) spreadSettings() {
-	t.ones, t.offsets, t.rate = t.spread(one), t.spread(offset), t.spread(t.field("Rate"))
-	t.least, t.most = t.spread(t.field("Least")), t.spread(t.field("Most"))
+	t.ones, t.offsets, t.rate = t.spread(constant(1)), t.spread(constant(offset)), t.spread(t.field("Rate"))
+	t.least, t.most = t.spread(constant(kernel.MinP)), t.spread(constant(1-kernel.MinP))
 }
 
 func (t *trials) loop(vectors int) {

@@ -16,7 +16,7 @@ const wideVectors, wideBytes = 8, 64
 // drawWide keeps all the generators in registers. Its first roll is a reroll of every parameter.
 func drawWide() {
 	Implement("drawAVX512")
-	dice, p, offsets := pointer("dice"), pointer("p"), avx512.spread(offset)
+	dice, p, offsets := pointer("dice"), pointer("p"), avx512.spread(constant(offset))
 	var banks [wideVectors]*wideBank
 	for v := range banks {
 		belief := ZMM()
