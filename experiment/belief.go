@@ -50,6 +50,13 @@ func checkMixture(sys *system.System, belief system.Belief) error {
 	return nil
 }
 
+func checkLegal(sys *system.System, last system.Grammar) error {
+	if !sys.IsLegal(last) {
+		return fmt.Errorf("it ended with %s, which is not a legal grammar", fullLabel(sys, last))
+	}
+	return nil
+}
+
 // fullLabel is a grammar's label, with any digits that it has beyond the last parameter.
 func fullLabel(sys *system.System, g system.Grammar) string {
 	if !sys.Key().TwoValued() {

@@ -16,9 +16,7 @@ func (v Verdict) String() string { return [...]string{"correct", "identified", "
 // Passes has, for each [Verdict], 1 if the run passes and 0 if not.
 func (r *Result) Passes() (passes [verdicts]int) {
 	for v, passed := range [verdicts]bool{r.Correct(), r.IdentifiedAt != Never, r.ConvergedAt != Never} {
-		if passed {
-			passes[v] = 1
-		}
+		passes[v] = int(indicator(passed))
 	}
 	return passes
 }

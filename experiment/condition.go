@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/order"
 	"github.com/paramlearn/paramlearn/internal/setting"
 )
@@ -155,9 +156,7 @@ func ParseMixes(text string) (mixes Mixes, err error) {
 }
 
 func (mixes Mixes) String() string {
-	var items []string
-	for _, m := range mixes {
-		items = append(items, m.Target+"="+setting.Spell(m.Share))
-	}
-	return strings.Join(items, ",")
+	return strings.Join(list.Map(mixes, Mix.spelt), ",")
 }
+
+func (m Mix) spelt() string { return m.Target + "=" + setting.Spell(m.Share) }

@@ -12,26 +12,30 @@ import (
 	"github.com/paramlearn/paramlearn/system"
 )
 
-// A nursery is a worker that raises children, one after another.
+// A nursery raises children, one after another.
 type nursery struct {
-	*worker
-	history History
-	lineage *Lineage
-	voices  []voices // by stage
-	drawer  *drawer
+	system   *system.System
+	children []*child // by learner
+	speaker  speaker
+	history  History
+	lineage  *Lineage
+	voices   []voices // by stage
+	drawer   *drawer
 
-	parents []adult // scratch
+	block   [blockSize]system.Datum // scratch
+	parents []adult
 	taken   map[int]bool
 	prior   []float64
 }
 
 // prepare sets the nursery up for a history, and keeps what that shares with the last.
 func (n *nursery) prepare(e *Evolution, h History) (err error) {
-	if n.worker == nil {
-		if n.worker, err = newWorker(e.plan, false, nil); err != nil {
+	if n.children == nil {
+		if n.children, err = e.plan.newChildren(); err != nil {
 			return err
 		}
-		n.drawer, n.taken, n.prior = newDrawer(e.System), map[int]bool{}, make([]float64, e.System.Key().Width())
+		n.system, n.drawer = e.System, newDrawer(e.System)
+		n.taken, n.prior = map[int]bool{}, make([]float64, e.System.Key().Width())
 	}
 	l, before := &e.Lineages[h.Lineage], n.history
 	stages := l.Schedule()
@@ -78,7 +82,7 @@ func (n *nursery) raise(ctx context.Context, g, last *Generation, child int, sum
 		}
 	}
 	belief := learner.Belief()
-	if err := checkMixture(n.plan.System, belief); err != nil {
+	if err := checkMixture(n.system, belief); err != nil {
 		return err
 	}
 	belief.Prior(n.prior)
@@ -122,10 +126,9 @@ const maxHypotheses = 1 << 26
 
 // mature keeps what an adult will need of its belief in order to speak.
 func (n *nursery) mature(a *adult, belief system.Belief, random *rand.Rand) error {
-	sys := n.plan.System
 	*a = adult{n.drawer.likeliest(belief, random), a.p[:0], a.cumulative[:0]}
-	if !sys.IsLegal(a.grammar) {
-		return fmt.Errorf("it ended with %s, which is not a legal grammar", fullLabel(sys, a.grammar))
+	if err := checkLegal(n.system, a.grammar); err != nil {
+		return err
 	}
 	if n.lineage.Speak == SpeakGrammar {
 		return nil

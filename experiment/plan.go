@@ -117,11 +117,9 @@ func (p *Plan) checkParts() error {
 		if slices.ContainsFunc(p.Learners[:i], func(other Learner) bool { return other.Label == l.Label }) {
 			return setting.Errorf("learner", "%q is given twice; keep one", l.Label)
 		}
-		if _, err := learn.New(l.Algorithm, p.System); err != nil {
-			return setting.Errorf("learner", "%q: %w", l.Label, err)
-		}
 	}
-	return nil
+	_, err := p.newChildren()
+	return err
 }
 
 // checkCorpus passes nil.
@@ -170,9 +168,8 @@ func (m Mix) grammars(sys *system.System, seed uint64) ([]system.Grammar, error)
 	if err == nil {
 		return grammars, nil
 	}
-	whole := m.Target + "=" + setting.Spell(m.Share)
-	if _, wholeErr := sys.Targets(whole, seed); wholeErr == nil {
-		return nil, fmt.Errorf("target %q: it has no share; add one, as in %[1]s=0.5", whole)
+	if _, wholeErr := sys.Targets(m.spelt(), seed); wholeErr == nil {
+		return nil, fmt.Errorf("target %q: it has no share; add one, as in %[1]s=0.5", m.spelt())
 	}
 	return nil, err
 }

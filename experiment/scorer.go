@@ -12,13 +12,14 @@ import (
 	"github.com/paramlearn/paramlearn/system"
 )
 
-// A scorer is a worker that follows participants, one after another.
+// A scorer follows participants, one after another.
 type scorer struct {
 	*Scoring
-	*worker
+	children   []*child // by learner
 	likelihood *system.Likelihood
 	followed   []system.Datum
 	known      map[system.Datum]response // under the belief as it is
+	block      [blockSize]system.Datum   // scratch
 }
 
 type response struct{ probability, log float64 }
@@ -42,7 +43,7 @@ func (w *scorer) estimate(ctx context.Context, f *Fit, p corpus.Participant) (e 
 		log, err := w.follow(ctx, f, key, p, predictions)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return e, nil, fmt.Errorf("in run %d for participant %s%s: %w",
-				e.Runs+1, p.Name, w.Scoring.plan.describeSwept(f.Link), err)
+				e.Runs+1, p.Name, w.plan.describeSwept(f.Link), err)
 		}
 		mean.add(log)
 		draws = w.children[f.Learner].stream != key.stream(forLearner)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/paramlearn/paramlearn/corpus"
 	"github.com/paramlearn/paramlearn/internal/kernel"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/parallel"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/system"
@@ -147,10 +148,10 @@ func Score(ctx context.Context, s *Scoring, options Options) (fits []Fit, err er
 		err := parallel.EachWith(ctx, people, loop, func(worker int) func(int) error {
 			w := &scorers[worker]
 			return func(person int) (err error) {
-				if w.worker == nil {
+				if w.children == nil {
 					*w = scorer{Scoring: s, likelihood: likelihood, followed: followed,
 						known: map[system.Datum]response{}}
-					if w.worker, err = newWorker(s.plan, false, nil); err != nil {
+					if w.children, err = s.plan.newChildren(); err != nil {
 						return err
 					}
 				}
@@ -206,7 +207,7 @@ func (s *Scoring) commonest() []system.Datum {
 	data := slices.SortedFunc(maps.Keys(counts), func(a, b system.Datum) int {
 		return cmp.Or(counts[b]-counts[a], int(a-b))
 	})
-	return data[:min(len(data), most)]
+	return list.First(data, most)
 }
 
 // pooled averages the predictions of participants, who each have a group.

@@ -7,7 +7,7 @@ import (
 	"github.com/paramlearn/paramlearn/system"
 )
 
-// A source is a mixture of data for each stage of a run. It knows nothing of grammars, so its data may be anyone's.
+// A source is a mixture of data for each stage of a run. Its data may be anyone's.
 type source struct {
 	stages []mixture
 
@@ -27,14 +27,7 @@ type mixture struct {
 	transcript []system.Datum
 	inPool     []bool // by datum
 	// A crowd, unless nil, speaks in place of the first pool and of noise.
-	crowd crowd
-}
-
-// A crowd draws each datum from a speaker of its own.
-type crowd interface {
-	say(block []system.Datum, random *stream)
-	// stray replaces the chosen data of the last block by noise.
-	stray(block []system.Datum, chosen []choice)
+	crowd *voices
 }
 
 // The roles of a mixture's pools.

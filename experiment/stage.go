@@ -78,6 +78,9 @@ func (c Condition) Changes() (updates []int) {
 	return updates
 }
 
+// finalChange is the update at which the last stage begins.
+func (c Condition) finalChange() int { return slices.Max(append(c.Changes(), 0)) }
+
 // A StageError is a fault in one of a condition's stages, which count from 0.
 type StageError struct {
 	Stage int

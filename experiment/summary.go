@@ -197,7 +197,7 @@ func (t *Tally) unsettled() []float64 {
 	if c.Updates == nil {
 		return slices.Repeat([]float64{math.NaN()}, len(key))
 	}
-	last, begun := len(c.Updates)-1, slices.Max(append(t.plan.Conditions[t.Condition].Changes(), 0))
+	last, begun := len(c.Updates)-1, t.plan.Conditions[t.Condition].finalChange()
 	half, _ := slices.BinarySearch(c.Updates, (begun+c.Updates[last])/2)
 	half, unsettled := min(half, last-1), make([]float64, len(key))
 	for i, slot := range key.Slots() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/kernel"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/system"
 )
@@ -71,7 +72,7 @@ func (p *Plan) newTarget(condition, index int) (*target, error) {
 		}
 		t.stages = append(t.stages, st)
 	}
-	t.lastChange = slices.Max(append(c.Changes(), 0))
+	t.lastChange = c.finalChange()
 	epoch := ceilDiv(t.stages[0].epoch()*(len(t.data)-t.nHidden), len(t.data))
 	if t.checkpoints, err = p.Checkpoints(c, epoch); err != nil {
 		return nil, err
@@ -121,14 +122,7 @@ func (st *stage) epoch() int {
 	if st.transcript != nil {
 		data = st.transcript
 	}
-	return len(slices.DeleteFunc(slices.Clone(data), st.stops))
-}
-
-func (p *Plan) nameOf(target int) string {
-	if len(p.Targets) == 0 {
-		return "the corpus"
-	}
-	return p.System.Label(p.Targets[target])
+	return len(data) - list.Count(data, st.stops)
 }
 
 // chooseData sets what can be heard, and returns the target's whole language.
@@ -150,8 +144,9 @@ func (t *target) chooseData(p *Plan, index int) (language []system.Datum, err er
 			t.own = append(t.own, i)
 		}
 	}
-	if len(t.own) == 0 {
-		return nil, setting.Errorf("target", "%s has no data that can be heard; leave it out", p.nameOf(index))
+	if len(t.own) == 0 { // a corpus with no target has data
+		return nil, setting.Errorf("target", "%s has no data that can be heard; leave it out",
+			p.System.Label(t.grammar))
 	}
 	return language, nil
 }
@@ -180,10 +175,7 @@ func complement(language []system.Datum, n int) []system.Datum {
 }
 
 func (t *target) compileMeasures(p *Plan) (err error) {
-	own := make([]system.Datum, len(t.own))
-	for i, place := range t.own {
-		own[i] = t.data[place]
-	}
+	own := list.Map(t.own, func(place int) system.Datum { return t.data[place] })
 	if t.coverage, err = p.System.Coverage(own, nil); err != nil {
 		return err
 	}

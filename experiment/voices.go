@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/system"
 )
 
@@ -55,9 +56,7 @@ func (v *voices) prepare(d *drawer, st stage, history runKey, withhold float64) 
 	}
 	if st.Zipf > 0 {
 		random := history.stream(forRanking)
-		for d := range sys.Len() {
-			v.rankOf = append(v.rankOf, d)
-		}
+		v.rankOf = list.Indices(sys.Len())
 		shuffle(&random, v.rankOf, len(v.rankOf))
 	}
 }
@@ -75,7 +74,8 @@ func (v *voices) address(parents []adult, child runKey) {
 	v.parents, v.hidden, v.spared = parents, uint64(child.stream(forWithholding)), silence
 }
 
-// say implements [crowd]. It draws all the grammars before any data, so that reads of far-flung languages overlap.
+// say draws each datum from a speaker of its own. It draws all the grammars before any data, so that reads of
+// far-flung languages overlap.
 func (v *voices) say(block []system.Datum, random *stream) {
 	for i := range block {
 		v.spoken[i] = v.nextGrammar(random)
@@ -175,7 +175,8 @@ func (v *voices) rank(own vocabulary) {
 	}
 }
 
-// stray implements [crowd]. Noise is drawn uniformly from the data that the speaker's grammar lacks, if there are any.
+// stray replaces the chosen data of the last block by noise, which is drawn uniformly from the data that the speaker's
+// grammar lacks, if there are any.
 func (v *voices) stray(block []system.Datum, chosen []choice) {
 	const tries = 64
 	for i := 0; i < len(chosen) && !v.silent; i++ {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/paramlearn/paramlearn/internal/list"
+	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/learn"
 	"github.com/paramlearn/paramlearn/learn/script"
 	"github.com/paramlearn/paramlearn/system"
@@ -51,21 +53,29 @@ type child struct {
 }
 
 func newWorker(p *Plan, curves bool, progress *atomic.Int64) (*worker, error) {
-	w := &worker{plan: p, curves: curves, progress: progress, chooser: p.System.NewChooser()}
+	children, err := p.newChildren()
+	if err != nil {
+		return nil, err
+	}
+	w := &worker{plan: p, curves: curves, children: children, progress: progress, chooser: p.System.NewChooser()}
 	w.gauge = gauge{plan: p, speaker: &w.speaker, priors: make([]float64, system.MaxSeats*p.System.Key().Width())}
-	var learners []learn.Learner
+	w.group = learn.NewGroup(list.Map(children, func(c *child) learn.Learner { return c.Learner }))
+	return w, nil
+}
+
+// newChildren makes one of each learner, for one goroutine.
+func (p *Plan) newChildren() (children []*child, err error) {
 	for _, l := range p.Learners {
 		learner, err := learn.New(l.Algorithm, p.System)
 		if err != nil {
-			return nil, fmt.Errorf("learner %q: %w", l.Label, err)
+			return nil, setting.Errorf("learner", "%q: %w", l.Label, err)
 		}
 		c := &child{Learner: learner}
 		c.scripted, _ = learner.(learn.Scripted)
 		c.random = rand.New(&c.stream)
-		w.children, learners = append(w.children, c), append(learners, learner)
+		children = append(children, c)
 	}
-	w.group = learn.NewGroup(learners)
-	return w, nil
+	return children, nil
 }
 
 func (c *child) start(ctx context.Context, key runKey) error {
@@ -193,8 +203,8 @@ func (w *worker) conclude(c *child) error {
 		return err
 	}
 	r.Learned, r.PLearned = choice.Grammar, choice.Probability
-	if !w.plan.System.IsLegal(r.Learned) {
-		return fmt.Errorf("it ended with %s, which is not a legal grammar", fullLabel(w.plan.System, r.Learned))
+	if err := checkLegal(w.plan.System, r.Learned); err != nil {
+		return err
 	}
 	switch t := w.target; {
 	case t.identity == nil:
