@@ -83,7 +83,7 @@ func (r *trialReader) findColumns(table *tabular.Reader) (err error) {
 	names := []string{"participant", "phase", "output", "input"}
 	columns := []*int{&r.participant, &r.phase, &r.output, &r.input}
 	r.header, err = table.FindHeader(needed, func(row *tabular.Row) bool {
-		return len(list.Where(names, func(name string) bool { return row.Index(name) >= 0 })) > 1
+		return list.Count(names, func(name string) bool { return row.Index(name) >= 0 }) > 1
 	})
 	if err != nil {
 		return err

@@ -64,55 +64,41 @@ func (e *Evolution) Tabulate(generations, populations io.Writer, feed func(emit 
 	return cmp.Or(err, means.Flush(), shares.Flush())
 }
 
-// Read streams the tables in a folder. It emits every generation twice, once with only its Prior and once with
-// only its Grammars.
+// Read streams the tables in a folder, and emits a generation for each row: first with only its Prior, and then with
+// one of its Grammars at a time.
 func (e *Evolution) Read(ctx context.Context, dir string, emit func(*Generation)) error {
-	saved, index := &Saved{Layout: *e.plan.Layout(), Dir: dir}, 0
-	var g *Generation
-	is := func(run, number int) bool { return g != nil && g.Run == run && g.Number == number }
-	next := func(run, number int) error {
-		g = nil
-		if index < e.Total() {
-			g, index = e.generationAt(index), index+1
+	saved, seen := &Saved{Layout: *e.plan.Layout(), Dir: dir}, 0
+	// A row is of the next generation, or of the last again if it is one of several shares.
+	add := func(run, number int, prior []float64, grammars ...system.Hypothesis) error {
+		for i := max(0, seen-len(grammars)); i <= seen && i < e.Total(); i++ {
+			if g := e.generationAt(i); g.Run == run && g.Number == number {
+				g.Prior, g.Grammars, seen = prior, grammars, i+1
+				emit(g)
+				return nil
+			}
 		}
-		if !is(run, number) {
-			return errors.New("this row is out of order; delete the file, and run the experiment again to restore it")
-		}
-		return nil
+		return errors.New("this row is out of order; delete the file, and run the experiment again to restore it")
 	}
 	end := func(file string, err error) error {
-		if err == nil && index < e.Total() {
+		if err == nil && seen < e.Total() {
 			err = fmt.Errorf("%s is cut short; delete it, and run the experiment again", filepath.Join(dir, file))
 		}
-		g, index = nil, 0
+		seen = 0
 		return err
 	}
-	err := Generations.read(ctx, saved, func(_ *reader, row *GenerationRow) (err error) {
-		if err = next(row.Run, row.Generation); err == nil {
-			g.Prior = row.Prior
-			emit(g)
-		}
-		return err
+	err := Generations.read(ctx, saved, func(_ *reader, row *GenerationRow) error {
+		return add(row.Run, row.Generation, row.Prior)
 	})
 	if err := end(Generations.File, err); err != nil {
 		return err
 	}
 	err = Populations.read(ctx, saved, func(_ *reader, row *PopulationRow) error {
 		grammar, err := e.System.Key().ParseLabel(row.Grammar)
-		if err == nil && !is(row.Run, row.Generation) {
-			if g != nil {
-				emit(g)
-			}
-			err = next(row.Run, row.Generation)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			g.Grammars = append(g.Grammars, system.Hypothesis{Grammar: grammar, Probability: row.Share})
-		}
-		return err
+		return add(row.Run, row.Generation, nil, system.Hypothesis{Grammar: grammar, Probability: row.Share})
 	})
-	if err == nil && g != nil {
-		emit(g)
-	}
 	return end(Populations.File, err)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/experiment"
+	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/setting"
 )
@@ -43,13 +44,13 @@ func (s *Settings) sweepStages() error {
 	if s.Given("updates") { // the plan checks that they agree
 		return nil
 	}
+	var totals []string
 	for i := range s.variants {
 		v := &s.variants[i]
-		v.Updates = slices.Max(append(v.Changes(), 0)) + v.Stages[len(tables)-1].Updates
-		if total := fmt.Sprint(v.Updates); !slices.Contains(s.values["updates"], total) {
-			s.values["updates"] = append(s.values["updates"], total)
-		}
+		v.Updates = list.Sum(v.Stages, func(st experiment.Stage) int { return st.Updates })
+		list.Index(&totals, fmt.Sprint(v.Updates))
 	}
+	s.values["updates"] = totals
 	return nil
 }
 

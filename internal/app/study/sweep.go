@@ -147,8 +147,8 @@ func (s *Settings) sweepLearners() error {
 			s.Learners = append(s.Learners, Learner{spec, map[string]string{}})
 		}
 		for _, o := range table.options {
-			if o.isList && !slices.Contains(swept, o.name) {
-				swept = append(swept, o.name)
+			if o.isList {
+				list.Index(&swept, o.name)
 			}
 		}
 	}
