@@ -3,6 +3,7 @@ package experiment
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/list"
 )
@@ -117,7 +118,6 @@ func reaches(x, threshold float64) bool { return x >= threshold*(1-1e-13) }
 
 // merge adds further runs of the same learner on the same target.
 func (c *Curve) merge(other *Curve) {
-	c.Runs += other.Runs
 	for series, sums := range c.sums {
 		for i := range min(len(sums), len(other.sums[series])) { // a journal leaves out what no table needs
 			sums[i].add(other.sums[series][i])
@@ -130,9 +130,12 @@ func (c *Curve) merge(other *Curve) {
 	}
 }
 
-// pool adds only the priors of further runs with the same checkpoints.
+// pool adds only the priors of further runs, and only if they have the same checkpoints.
 func (c *Curve) pool(other *Curve) {
-	c.Updates = other.Updates
+	if c.Runs > 0 && !slices.Equal(c.Updates, other.Updates) {
+		return
+	}
+	c.Runs, c.Updates = c.Runs+other.Runs, other.Updates
 	resize(&c.priors, len(other.priors))
 	for i := range c.priors {
 		c.priors[i].add(other.priors[i])

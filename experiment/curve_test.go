@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"math"
+	"slices"
 	"testing"
 )
 
@@ -21,5 +22,21 @@ func TestParameterCurvesAreTheMeansOfTraces(t *testing.T) {
 				t.Errorf("checkpoint %d, parameter %d: got %v, want %v", checkpoint, parameter, means[parameter], want)
 			}
 		}
+	}
+}
+
+// With a corpus, targets withhold different numbers of its data, and so their epochs differ.
+func TestTargetsWithOtherCheckpointsDoNotSpoilTheCourse(t *testing.T) {
+	p := planOf(t, "gw3", "all", 2, func(c *Condition) { c.Epochs, c.Every, c.Withhold = 1, 1, .5 }, "edl")
+	data := complement(nil, p.System.Len())
+	p.Corpus = &Corpus{Data: data, Counts: slices.Repeat([]float64{1}, len(data))}
+	results := run(t, p)
+	differs := func(c *Curve) bool { return len(c.Updates) != len(results.Curves[0].Updates) }
+	if !slices.ContainsFunc(results.Curves, differs) {
+		t.Fatal("all the targets have the same checkpoints")
+	}
+	course := &results.Summary.Rows[0].course
+	if start := course.priorsAt(0)[0].mean(course.Runs); start != .5 {
+		t.Errorf("the mean belief starts at %g", start)
 	}
 }

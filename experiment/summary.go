@@ -31,7 +31,7 @@ type Tally struct {
 	passes                       [verdicts]count
 	learned                      map[system.Grammar]*Learned // only when there is a corpus, as is prior
 	prior, priorSquared          []total
-	course                       Curve                     // has only priors, summed over all targets
+	course                       Curve                     // only priors, of targets with the first's checkpoints
 	mistakes                     map[[2]system.Grammar]int // runs, by target and grammar; nil if too many
 	convergedAt, identifiedAt    times
 	accuracy, weighted, withheld total
@@ -202,7 +202,7 @@ func (t *Tally) unsettled() []float64 {
 	half, unsettled := min(half, last-1), make([]float64, len(key))
 	for i, slot := range key.Slots() {
 		change := func(from, to int) float64 {
-			return math.Abs(c.priorsAt(to)[i].mean(t.Runs) - c.priorsAt(from)[i].mean(t.Runs))
+			return math.Abs(c.priorsAt(to)[i].mean(c.Runs) - c.priorsAt(from)[i].mean(c.Runs))
 		}
 		net, squares := change(half, last), 0.0
 		for at := half; at < last; at++ {
