@@ -73,9 +73,10 @@ type trialReader struct {
 	header                            tabular.Header
 	participant, phase, input, output int // columns
 
-	places    map[string]int // of the participants
-	tests     []int          // by participant
-	responses int
+	places         map[string]int // of the participants
+	tests          []int          // by participant
+	responses      int
+	lastImpossible Row
 }
 
 func (r *trialReader) findColumns(table *tabular.Reader) (err error) {
@@ -135,6 +136,7 @@ func (r *trialReader) read(row *tabular.Row) error {
 			return err
 		}
 		r.Impossible++
+		r.lastImpossible = r.Unmatched[len(r.Unmatched)-1]
 	}
 	if trial.Input, err = r.inputOf(trial.Datum, input); err != nil {
 		return row.Errorf(r.input, "%w", err)
@@ -189,7 +191,7 @@ func (r *trialReader) inputOf(d system.Datum, label string) (int, error) {
 func (r *trialReader) finish(name string) error {
 	if r.responses == r.Impossible {
 		if r.Impossible > 0 {
-			return notGenerated(name, "responses", r.Unmatched[len(r.Unmatched)-1], r.index)
+			return notGenerated(name, "responses", r.lastImpossible, r.index)
 		}
 		return fmt.Errorf("%s has no responses; it needs rows whose phase is test, with an output", name)
 	}
