@@ -32,7 +32,6 @@ func (a *adult) hold(mixture system.Mixture) {
 // A drawer draws grammars from beliefs, for one goroutine.
 type drawer struct {
 	system *system.System
-	key    system.Key
 	table  *truth.Table // nil if the system is too large for one
 	// A grammar is base, with a change for each slot whose value it has. Ends has each parameter's last slot, plus 1.
 	base    system.Grammar
@@ -46,25 +45,18 @@ type drawer struct {
 	tied    []system.Grammar
 }
 
-// A value is one of a parameter's, as it stands in the belief at hand.
-type value struct {
-	change system.Grammar
-	// shortfall is how many times more probable the parameter's favoured value is, and cost its log.
-	shortfall, cost float64
-}
+// A value is one of a parameter's, as it stands in the belief at hand. Its shortfall is how many times more probable
+// the parameter's favoured value is, and its cost the log of that.
+type value struct{ shortfall, cost float64 }
 
 func newDrawer(sys *system.System) *drawer {
 	key := sys.Key()
-	d := &drawer{system: sys, key: key, table: truth.Of(sys).Table(), base: key.Grammar(), product: sys.NewProduct()}
+	d := &drawer{system: sys, table: truth.Of(sys).Table(), base: key.Grammar(), product: sys.NewProduct()}
 	for _, slot := range key.Slots() {
 		d.changes = append(d.changes, d.base^key.With(d.base, slot.Parameter, slot.Value))
 	}
 	for i, p := range key {
-		values := make([]value, len(p.Words))
-		for v := range values {
-			values[v].change = d.base ^ key.With(d.base, i, v)
-		}
-		d.values = append(d.values, values)
+		d.values = append(d.values, make([]value, len(p.Words)))
 		_, end := key.Span(i)
 		d.ends = append(d.ends, end)
 	}
@@ -154,7 +146,7 @@ func (d *drawer) likeliest(belief system.Belief, random *rand.Rand) system.Gramm
 
 func (d *drawer) likeliestOf(b *system.Product, random *rand.Rand) system.Grammar {
 	for i, values := range d.values {
-		p := d.key.Distribution(b.P, i)
+		p := d.system.Key().Distribution(b.P, i)
 		for v, most := 0, slices.Max(p); v < len(p); v++ {
 			values[v].shortfall = most / p[v]
 		}
@@ -165,31 +157,22 @@ func (d *drawer) likeliestOf(b *system.Product, random *rand.Rand) system.Gramma
 	return d.likeliestLegal(b, random)
 }
 
-// valueOf is [system.Key.Value] with its work done beforehand.
-func (d *drawer) valueOf(g system.Grammar, parameter int) value {
-	values, bits := d.values[parameter], system.Grammar(0)
-	for _, v := range values {
-		bits |= v.change
-	}
-	return values[slices.IndexFunc(values, func(v value) bool { return (g^d.base)&bits == v.change })]
-}
-
 // amongTies draws each parameter in turn among its most probable values or, to stay legal, among those that are
 // as probable as the grammar's own and that no ban rules out.
 func (d *drawer) amongTies(g system.Grammar, stayLegal bool, random *rand.Rand) system.Grammar {
 	for i, values := range d.values {
-		own, level, ties := d.valueOf(g, i), 1.0, 0
+		level, ties := 1.0, 0
 		if stayLegal {
-			level = own.shortfall
+			level = values[d.system.Value(g, i)].shortfall
 		}
-		without := g ^ own.change
-		for _, v := range values {
-			if math.Abs(v.shortfall/level-1) > system.Tie || stayLegal && !d.isLegal(without^v.change) {
+		for v := range values {
+			with := d.system.With(g, i, v)
+			if math.Abs(values[v].shortfall/level-1) > system.Tie || stayLegal && !d.isLegal(with) {
 				continue
 			}
 			ties++
 			if ties == 1 || random.IntN(ties) == 0 {
-				g = without ^ v.change
+				g = with
 			}
 		}
 	}
@@ -207,8 +190,8 @@ func (d *drawer) likeliestLegal(b *system.Product, random *rand.Rand) system.Gra
 		}
 	}
 	cost := func(g system.Grammar) (sum float64) {
-		for i := range d.values {
-			sum += d.valueOf(g, i).cost
+		for i, values := range d.values {
+			sum += values[d.system.Value(g, i)].cost
 		}
 		return sum
 	}
