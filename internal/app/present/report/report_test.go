@@ -289,3 +289,14 @@ func TestInBrowser(t *testing.T) {
 	tab.Want(count, "4 of 4 rows for search “English”")
 	tab.CheckLayout()
 }
+
+func TestTargetsAreChosenByTheirValues(t *testing.T) {
+	only := Selection{Targets: []string{"a=1:A=0"}}
+	r := must(load(t.Context(), folder(t, "", "", ""), only))
+	wantText(t, fmt.Sprint(r.featured), "[g10]")
+
+	_, err := load(t.Context(), folder(t, "curves.csv", "edl,g01,0,", "edl,g,0,"), only)
+	if err != nil {
+		t.Errorf("a curve of no grammar is not passed over: %v", err)
+	}
+}

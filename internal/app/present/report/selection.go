@@ -94,13 +94,17 @@ func (r *results) means(item, target string) bool {
 	if !strings.Contains(item, "=") {
 		return item == target || "g"+item == target || slices.Contains(setting.Items(r.saved.Name(target)), item)
 	}
+	g, err := r.Key.ParseLabel(target)
+	if err != nil {
+		return false
+	}
 	for part := range strings.SplitSeq(item, ":") {
 		name, word, _ := strings.Cut(part, "=")
 		i, err := r.Key.Index(name)
 		if err != nil {
 			return false
 		}
-		if value, err := r.Key[i].Parse(word); err != nil || value != r.value(target, i) {
+		if value, err := r.Key[i].Parse(word); err != nil || value != r.Key.Value(g, i) {
 			return false
 		}
 	}
@@ -110,6 +114,9 @@ func (r *results) means(item, target string) bool {
 // checkTargets fails if an item of the selection means none of some targets.
 func (r *results) checkTargets(targets []string) error {
 	for _, item := range r.only.Targets {
+		if !r.targeted {
+			return notInResults("target", item, nil)
+		}
 		if !slices.ContainsFunc(targets, func(target string) bool { return r.means(item, target) }) {
 			return setting.Errorf("target", "%q is not in these results, whose targets are %s; choose among them",
 				item, prose.Some(list.Map(targets, r.name)))
