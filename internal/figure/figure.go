@@ -65,7 +65,7 @@ type Mark interface {
 // A Curve is some points, each with an interval from Low to High if those are given.
 type Curve struct{ X, Y, Low, High []float64 }
 
-// A Line joins a curve's points in order of X, over a band of their intervals.
+// A Line joins a curve's points, whose X must ascend, over a band of their intervals.
 type Line struct {
 	Series int
 	Curve

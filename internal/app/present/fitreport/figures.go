@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/paramlearn/paramlearn/internal/app/document"
+	"github.com/paramlearn/paramlearn/internal/app/fitting"
 	"github.com/paramlearn/paramlearn/internal/figure"
 	"github.com/paramlearn/paramlearn/internal/list"
 	"github.com/paramlearn/paramlearn/tableau"
@@ -104,9 +105,10 @@ func (rs Results) drawValidation(out *document.Section) {
 	}
 	f := figure.Figure{X: figure.Axis{Label: "Sigma", Log: true}, Y: figure.Axis{Label: "Mean held-out log likelihood"},
 		Width: figure.ColumnWidth}
+	smallest := func(s fitting.Score) float64 { return -s.Sigma }
 	for _, r := range rs {
 		var c figure.Curve
-		for _, score := range r.Validation.Scores {
+		for _, score := range list.Ranked(r.Validation.Scores, smallest) {
 			c.Add(score.Sigma, score.Test)
 		}
 		f.Line(rs.series(r), c)
