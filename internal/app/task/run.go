@@ -37,11 +37,8 @@ func Run(ctx context.Context, host input.Host, s *study.Settings) (result Result
 		cost, err := store.Estimate(ctx, st.Plan)
 		return present.Cost(st, cost), err
 	case s.Steps > 0:
-		for thing, count := range map[string]int{"target": len(st.Plan.Targets), "condition": len(s.Conditions)} {
-			if count > 1 {
-				host.Sayf("This is the first of %s; name one to see another.", prose.Counted(count, thing))
-			}
-		}
+		sayFirstOf(host, len(st.Plan.Targets), "target")
+		sayFirstOf(host, len(s.Conditions), "condition")
 		return present.Steps(ctx, st.Plan, s.Steps)
 	case folder == nil:
 		return runInMemory(ctx, host, st)
@@ -53,6 +50,12 @@ func Run(ctx context.Context, host input.Host, s *study.Settings) (result Result
 	}
 	host.Sayf("Shard %s is done. When all are, join them with: paramlearn merge %s", s.Shard, prose.ShellWord(s.Out))
 	return nil, nil
+}
+
+func sayFirstOf(host input.Host, count int, thing string) {
+	if count > 1 {
+		host.Sayf("This is the first of %s; name one to see another.", prose.Counted(count, thing))
+	}
 }
 
 // open loads a study, with its folder if it has one.
