@@ -150,11 +150,12 @@ func (f *folder) saveText(w http.ResponseWriter, r *http.Request) error {
 	case held.Base != t.Base:
 		return refuse(http.StatusConflict, "%s has been changed elsewhere", name)
 	}
-	if _, err := f.Readlink(name); err == nil { // which a new file would take the place of
+	if _, notLink := f.Readlink(name); notLink == nil { // a new file would take the link's place
 		err = f.WriteFile(name, []byte(t.Text), 0o666)
-		return cmp.Or(err, f.serveText(w, r))
+	} else {
+		err = f.write(name, []byte(t.Text))
 	}
-	if err := f.write(name, []byte(t.Text)); err != nil {
+	if err != nil {
 		return err
 	}
 	return sendJSON(w, text{Text: t.Text, Base: digest([]byte(t.Text))})

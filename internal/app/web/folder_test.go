@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -52,6 +53,21 @@ func TestAFileChangedElsewhereIsNotOverwritten(t *testing.T) {
 	b.send(200, "PUT", "texts/s.star", mine.json())
 	b.wantFile("s.star", "mine")
 	b.send(400, "PUT", "texts/notes.sh", mine.json())
+}
+
+func TestSavingThroughALink(t *testing.T) {
+	b := newBench(t, map[string]string{"real.star": "first"})
+	if err := os.Symlink("real.star", filepath.Join(b.dir, "link.star")); err != nil {
+		t.Skip(err)
+	}
+	b.send(200, "PUT", "texts/link.star", text{Text: "second", Base: digest([]byte("first"))}.json())
+	b.wantFile("real.star", "second")
+
+	if os.Geteuid() == 0 {
+		t.Skip("root can write any file")
+	}
+	b.check(os.Chmod(filepath.Join(b.dir, "real.star"), 0o444))
+	b.send(400, "PUT", "texts/link.star", text{Text: "third", Base: digest([]byte("second"))}.json())
 }
 
 func TestADraftOutlastsTheServer(t *testing.T) {
