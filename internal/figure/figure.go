@@ -31,10 +31,10 @@ type Panel struct {
 
 // An Axis is numeric unless it has categories.
 type Axis struct {
-	Label    string
-	Min, Max float64 // the axis covers the data and, unless both are 0, these
-	Log      bool    // values that are not positive are left out
-	Whole    bool    // ticks fall on integers
+	Label string
+	Max   float64 // unless it is 0, the axis covers from 0 to this as well as the data
+	Log   bool    // values that are not positive are left out
+	Whole bool    // ticks fall on integers
 
 	// Categories stand at 0, 1, 2…, from the left or from the top.
 	Categories []string

@@ -187,17 +187,17 @@ func TestDegenerateData(t *testing.T) {
 }
 
 func TestTicks(t *testing.T) {
-	for want, axis := range map[string]Axis{
-		"0 0.2 0.4 0.6 0.8 1": {Max: 1},
-		"−0.2 −0.1 0 0.1 0.2": {Min: -0.25, Max: 0.25},
-		"0 1 2":               {Max: 2, Whole: true},
-		"0 500k 1M 1.5M 2M":   {Max: 2e6},
-		"1 10 100 1000 10k":   {Min: 1, Max: 2e4, Log: true},
-		"0.01 0.02 0.05 0.1":  {Min: 0.01, Max: 0.1, Log: true},
-		"1e-09 1e-06 0.001 1": {Min: 1e-10, Max: 100, Log: true},
+	for want, s := range map[string]*scale{
+		"0 0.2 0.4 0.6 0.8 1": newScale(Axis{Max: 1}),
+		"−0.2 −0.1 0 0.1 0.2": {Axis{}, -0.25, 0.25},
+		"0 1 2":               newScale(Axis{Max: 2, Whole: true}),
+		"0 500k 1M 1.5M 2M":   newScale(Axis{Max: 2e6}),
+		"1 10 100 1000 10k":   {Axis{Log: true}, 1, 2e4},
+		"0.01 0.02 0.05 0.1":  {Axis{Log: true}, 0.01, 0.1},
+		"1e-09 1e-06 0.001 1": {Axis{Log: true}, 1e-10, 100},
 	} {
 		var got []string
-		for _, tick := range newScale(axis).ticks(6) {
+		for _, tick := range s.ticks(6) {
 			got = append(got, tick.Label)
 		}
 		if !slices.Equal(got, strings.Fields(want)) {

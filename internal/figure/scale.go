@@ -19,8 +19,8 @@ type scale struct {
 
 func newScale(axis Axis) *scale {
 	s := &scale{Axis: axis, low: math.Inf(1), high: math.Inf(-1)}
-	if axis.Min != 0 || axis.Max != 0 {
-		s.cover(axis.Min, axis.Max)
+	if axis.Max != 0 {
+		s.cover(0, axis.Max)
 	}
 	return s
 }

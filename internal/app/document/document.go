@@ -72,12 +72,9 @@ const (
 	LaTeX    Format = "latex"
 )
 
-// Formats lists them all.
-var Formats = []Format{Terminal, CSV, HTML, LaTeX}
-
 // FormatSetting declares the choice among them.
 func FormatSetting(f *Format) setting.Setting {
-	return setting.Word("format", f, Formats, "how to print the result")
+	return setting.Word("format", f, []Format{Terminal, CSV, HTML, LaTeX}, "how to print the result")
 }
 
 // Write writes the document in one format.
