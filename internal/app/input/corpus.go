@@ -16,6 +16,7 @@ import (
 	"github.com/paramlearn/paramlearn/internal/setting"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
+	"github.com/paramlearn/paramlearn/system/load"
 )
 
 // A Corpus is a file of attested data, and how to read it. Its Path may be empty.
@@ -73,7 +74,22 @@ func (c Corpus) Check(beside System) error {
 			return remedy.By("corpus", "FILE", setting.Errorf(s.Name, "is about a corpus; give one"))
 		}
 	}
-	return setting.Misused(cmp.Or(c.Options.Check(), CheckStdin(beside.Path, c.Path)))
+	return setting.Misused(cmp.Or(c.mendedApart(c.Options.Check(), load.Options{}), CheckStdin(beside.Path, c.Path)))
+}
+
+// mendedApart makes an error ask for the file's own sheet or encoding where the plain setting would not mend it:
+// where the file's own overrides that, or the system would take it too.
+func (c Corpus) mendedApart(err error, systemTakes load.Options) error {
+	mend, ok := errors.AsType[*remedy.Error](err)
+	if !ok {
+		return err
+	}
+	sheet := mend.Setting == "sheet" && cmp.Or(c.Sheet, systemTakes.Sheet) != ""
+	encoding := mend.Setting == "encoding" && cmp.Or(c.Encoding, systemTakes.Encoding) != ""
+	if sheet || encoding {
+		mend.Setting = c.Setting() + "-" + mend.Setting
+	}
+	return err
 }
 
 // readCorpus tells what of it is left out.

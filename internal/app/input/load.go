@@ -5,12 +5,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
 
 	"github.com/paramlearn/paramlearn/corpus"
-	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
 	"github.com/paramlearn/paramlearn/system/load"
@@ -36,6 +34,7 @@ func (s System) LoadBeside(ctx context.Context, host Host, keep bool, files ...C
 	given := tabular.Options{Sheet: s.Sheet, Encoding: s.Encoding}
 	takes := l.Source.Suiting(load.Options{Sheet: "sheet", Encoding: "encoding"})
 	files = slices.DeleteFunc(files, func(c Corpus) bool { return c.Path == "" })
+	own := slices.Clone(files)
 	readers := make([]*bufio.Reader, len(files))
 	for i, c := range files {
 		file, err := Open(c.Path, host.Stdin)
@@ -63,12 +62,8 @@ func (s System) LoadBeside(ctx context.Context, host Host, keep bool, files ...C
 		} else {
 			l.Corpora[c.Path], err = c.readCorpus(host, readers[i], l.System)
 		}
-		mend, ok := errors.AsType[*remedy.Error](err)
-		if ok && (mend.Setting == takes.Sheet || mend.Setting == takes.Encoding) {
-			mend.Setting = c.Setting() + "-" + mend.Setting // the plain one would reach the system too
-		}
 		if err != nil {
-			return l, err
+			return l, own[i].mendedApart(err, takes)
 		}
 	}
 	return l, nil
