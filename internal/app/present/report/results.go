@@ -121,6 +121,9 @@ func (r *results) add(row experiment.SummaryRow) *series {
 		s.threshold, s.changes = c.Threshold, c.Changes()
 		if c.Settle > 0 {
 			s.allowed = c.Updates
+			if c.Epochs > 0 { // a run that settled does not tell how long its epochs would have been
+				s.allowed = experiment.MaxUpdates
+			}
 		}
 	}
 	r.series, r.targeted = append(r.series, s), !math.IsNaN(row.Shares[experiment.Correct].Value)
