@@ -4,6 +4,7 @@ package spell
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -27,7 +28,7 @@ func Hint(name string, known []string) string {
 
 // Nearest is the known name that is closest to name, or "" if none is close.
 func Nearest(name string, known []string) string {
-	nearest, least := "", len(name)/3+2
+	nearest, least := "", utf8.RuneCountInString(name)/3+2
 	for _, candidate := range known {
 		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); d < least {
 			nearest, least = candidate, d

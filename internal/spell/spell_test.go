@@ -8,6 +8,7 @@ func TestHint(t *testing.T) {
 		"cmop":  `did you mean "comp"?`,
 		"V2":    `did you mean "v2"?`,
 		"topic": "choose from comp, spec, v2",
+		"ʃəʒŋ":  "choose from comp, spec, v2",
 	} {
 		if got := Hint(name, known); got != want {
 			t.Errorf("Hint(%q) = %s, want %s", name, got, want)
