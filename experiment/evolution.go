@@ -100,7 +100,7 @@ func ParsePopulation(text string) (p Population, err error) {
 		if strings.Contains(text, "=") {
 			one, err := ParseMixes(item)
 			if err != nil {
-				return nil, errors.New("must give each grammar a share from 0 to 1, as in g010=0.9,g011=0.1")
+				return nil, errors.New("must give each grammar a share from 0 to 1, as in g010=0.9,g011=0.1 or v2=no=1")
 			}
 			m = one[0]
 		}
