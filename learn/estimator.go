@@ -1,6 +1,9 @@
 package learn
 
-import "github.com/paramlearn/paramlearn/system"
+import (
+	"github.com/paramlearn/paramlearn/internal/list"
+	"github.com/paramlearn/paramlearn/system"
+)
 
 // An estimator finds credit and blame by sampling, as Prickett et al. (2019)
 // do. For each parameter it draws grammars from the plain product, sums the
@@ -13,6 +16,7 @@ import "github.com/paramlearn/paramlearn/system"
 type estimator struct {
 	fitter  *system.Fitter
 	rolls   []uint64
+	values  [][]system.Partial // by parameter: the bits of each of its values
 	prior   [system.MaxParameters]float64
 	credits []system.Credit
 	// A belief draws the same few grammars over and over, so their fits are remembered.
@@ -27,6 +31,17 @@ type fit struct {
 	likelihood float64
 }
 
+func newEstimator(sys *system.System, a EDL) *estimator {
+	e := &estimator{fitter: sys.NewFitter(a.Likelihood, a.Noise), rolls: make([]uint64, a.Samples)}
+	for i, parameter := range sys.Key() {
+		e.values = append(e.values, list.Map(list.Indices(len(parameter.Words)), func(v int) system.Partial {
+			ones, zeros := sys.With(0, i, v), ^sys.With(everyParameter, i, v)
+			return system.Partial{Decided: ones | zeros, Values: ones}
+		}))
+	}
+	return e
+}
+
 func (e *estimator) credit(s *sampler, d system.Datum) []system.Credit {
 	s.belief.Prior(e.prior[:len(s.belief.P)])
 	e.credits = e.credits[:0]
@@ -37,8 +52,8 @@ func (e *estimator) credit(s *sampler, d system.Datum) []system.Credit {
 			with = append(with[:0], 1-with[0], with[0])
 		}
 		e.roll(s)
-		for v := range with {
-			with[v] = float64(with[v] * e.sumFits(s, d, parameter, v))
+		for v, value := range e.values[parameter] {
+			with[v] = float64(with[v] * e.sumFits(s, d, value))
 			total += with[v]
 		}
 		for slot := span.first; slot < span.end && total > 0; slot++ {
@@ -60,12 +75,11 @@ func (e *estimator) roll(s *sampler) {
 }
 
 // sumFits adds up a datum's likelihood over the rolls, with a parameter set to a value.
-func (e *estimator) sumFits(s *sampler, d system.Datum, parameter, value int) (sum float64) {
-	kept, own := s.system.With(everyParameter, parameter, value), s.system.With(0, parameter, value)
+func (e *estimator) sumFits(s *sampler, d system.Datum, value system.Partial) (sum float64) {
 	class := 1 + int(s.tables.ClassOf[d])
 	salt := uint64(class) << (len(s.belief.P) % 48)
 	for _, roll := range e.rolls {
-		g := system.Grammar(roll)&kept | own
+		g := system.Grammar(roll)&^value.Decided | value.Values
 		f := &e.memo[(uint64(g)+salt)*0x9e3779b97f4a7c15>>(64-memoBits)]
 		if f.grammar != g || f.class != class {
 			*f = fit{g, class, e.fit(s, g, d)}

@@ -27,7 +27,7 @@ func newJudge(sys *system.System, a EDL, draws bool) (j judge, err error) {
 		return j, err
 	}
 	if a.Samples > 0 {
-		j.estimator = &estimator{fitter: sys.NewFitter(j.mode, j.noise), rolls: make([]uint64, a.Samples)}
+		j.estimator = newEstimator(sys, a)
 		j.isImpossible = j.estimator.fitter.Impossible
 		return j, nil
 	}

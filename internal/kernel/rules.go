@@ -25,14 +25,11 @@ func (c *Circuit) Move(s *Sheet, p []float64, rates *[MaxLanes]float64) {
 		moveVectors(c, s, &p[0], rates)
 		return
 	}
-	touches := c.Touches
-	for lane, rate := range rates[:s.lanes] {
-		chances, byGates := rowOf[[1]float64](s, p, lane), rowOf[[1]float64](s, s.shifts, lane)
-		for i := range touches {
-			t := &touches[i]
-			x := chances.at(t.Variable).a
-			x += float64(rate * t.shift(x, byGates.at(t.Tested).a))
-			chances.set(t.Variable, all(Clamp(x)))
+	for _, t := range c.Touches {
+		chances, byGates := p[int(t.Variable)*s.stride:][:s.lanes], s.shifts[int(t.Tested)*s.stride:][:s.lanes]
+		for lane, rate := range rates[:len(chances)] {
+			x := chances[lane]
+			chances[lane] = Clamp(x + float64(rate*t.shift(x, byGates[lane])))
 		}
 	}
 }
