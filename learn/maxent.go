@@ -104,7 +104,8 @@ func (l *maxentLearner) update() {
 func (l *maxentLearner) normalise() {
 	for _, span := range l.spans {
 		p, w := span.of(l.belief.P), span.of(l.w1[:])
-		if len(p) == 1 || !slices.ContainsFunc(l.credit, func(c system.Credit) bool { return c.Parameter == span.first }) {
+		isOwn := func(c system.Credit) bool { return c.Parameter == span.first }
+		if len(p) == 1 || !slices.ContainsFunc(l.credit, isOwn) {
 			continue
 		}
 		const negligible = -70 // far below the bound on a probability

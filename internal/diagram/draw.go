@@ -8,8 +8,8 @@ import (
 	"github.com/paramlearn/paramlearn/internal/kernel"
 )
 
-// Draw returns an assignment with probability proportional to its chance in the first lane, times
-// the first root's value there, as of the last [Circuit.Evaluate]. Variables that play no part keep their values from x.
+// Draw returns an assignment with probability proportional to its chance in the first lane, times the first root's
+// value there, as of the last [Circuit.Evaluate]. Variables that play no part keep their values from x.
 func (c *Circuit) Draw(w *Workspace, x uint64, random *rand.Rand) uint64 {
 	for at, first := c.laidOut.Roots[0], uint32(c.laidOut.FirstGate()); at >= first; {
 		g := &c.laidOut.Gates[at-first]

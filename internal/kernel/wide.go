@@ -3,8 +3,8 @@ package kernel
 // MaxBans is the most combinations of values that [Bans] holds.
 const MaxBans = 64
 
-// Bans are forbidden combinations of values, laid out to be tried many at a time. Each belongs to an independent part of
-// the set of legal grammars.
+// Bans are forbidden combinations of values, laid out to be tried many at a time. Each belongs to an independent
+// part of the set of legal grammars.
 type Bans struct {
 	N                     int
 	Mask, Values, Support [MaxBans]uint64 // the support is that of the part

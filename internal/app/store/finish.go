@@ -23,7 +23,7 @@ type Finish struct {
 	// Tabulate does the work. It streams tables to the files that it creates, and returns the other files.
 	Tabulate func(ctx context.Context, create func(file string) io.Writer) (outdir.Files, error)
 	// Draw, unless nil, returns the report of a folder that has its tables.
-	Draw func(ctx context.Context, dir string) (outdir.Files, error)
+	Draw func() (outdir.Files, error)
 }
 
 // Finish does whatever work no journal holds, writes the tables and draws the
@@ -46,7 +46,7 @@ func (f *Folder) Finish(ctx context.Context, how Finish) error {
 		if drawn() {
 			return nil
 		}
-		files, err := how.Draw(ctx, f.dir)
+		files, err := how.Draw()
 		if err == nil {
 			err = f.addReport(files, false)
 		}

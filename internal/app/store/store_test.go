@@ -170,14 +170,14 @@ func TestFinishedWorkIsNotDoneAgain(t *testing.T) {
 func TestFailureToDrawLosesNothing(t *testing.T) {
 	f := must(Open(t.TempDir(), newExperiment(t, varied), quiet))
 	err := f.Finish(t.Context(),
-		Finish{Tabulate: f.OfRuns(describe).Tabulate, Draw: func(context.Context, string) (outdir.Files, error) {
+		Finish{Tabulate: f.OfRuns(describe).Tabulate, Draw: func() (outdir.Files, error) {
 			return nil, context.Canceled
 		}})
 	if !errors.Is(err, context.Canceled) || !f.Finished() {
 		t.Fatal(err)
 	}
 	f.Plan = nil // only the drawing is left
-	check(t, f.Finish(t.Context(), Finish{Draw: func(context.Context, string) (outdir.Files, error) {
+	check(t, f.Finish(t.Context(), Finish{Draw: func() (outdir.Files, error) {
 		return outdir.Files{document.PageFile: outdir.Bytes(nil)}, nil
 	}}))
 	if !f.has(document.PageFile) || f.has(workDir) {

@@ -119,7 +119,7 @@ func finish(ctx context.Context, host input.Host, folder *store.Folder) (Result,
 	saved := savedBy(ctx, host, folder.Study)
 	how := tabulation(host, folder, saved)
 	if !folder.Settings.NoReport {
-		how.Draw = func(context.Context, string) (outdir.Files, error) { return saved.draw(ctx, report.Selection{}) }
+		how.Draw = func() (outdir.Files, error) { return saved.draw(ctx, report.Selection{}) }
 	}
 	if err := folder.Finish(ctx, how); err != nil {
 		return nil, resumable(err)
