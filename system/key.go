@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/paramlearn/paramlearn/internal/list"
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/spell"
 )
 
@@ -159,8 +160,8 @@ func (k Key) Label(g Grammar) string {
 func (k Key) ParseLabel(label string) (Grammar, error) {
 	digits := strings.TrimPrefix(label, "g")
 	if len(digits) != len(k) {
-		return 0, fmt.Errorf("it has %d digits, but a label has one for each of the %d parameters (%s)",
-			len(digits), len(k), strings.Join(k.Names(), " "))
+		return 0, fmt.Errorf("it has %s, but a label has one for each of the %d parameters (%s)",
+			prose.Counted(len(digits), "digit"), len(k), strings.Join(k.Names(), " "))
 	}
 	values := make([]int, len(k))
 	for i, p := range k {

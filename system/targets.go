@@ -57,7 +57,7 @@ func (s *System) resolve(item string, seed uint64) ([]Grammar, error) {
 	case strings.Contains(item, "="):
 		return s.matching(item)
 	}
-	g, err := s.parseGrammar(item)
+	g, err := s.parseGrammar(item, "all", "distinct", "random:N")
 	return []Grammar{g}, err
 }
 
@@ -70,11 +70,12 @@ func (s *System) Grammar(text string) (Grammar, error) {
 	return g, nil
 }
 
-func (s *System) parseGrammar(text string) (Grammar, error) {
+// parseGrammar also suggests, for an unknown name, whatever else its caller takes.
+func (s *System) parseGrammar(text string, others ...string) (Grammar, error) {
 	if g, named := s.named[text]; named {
 		return g, nil
 	}
-	g, err := s.parseNumbered(text)
+	g, err := s.parseNumbered(text, others)
 	if err != nil {
 		return 0, err
 	}
@@ -86,7 +87,7 @@ func (s *System) parseGrammar(text string) (Grammar, error) {
 }
 
 // parseNumbered reads a label or an id.
-func (s *System) parseNumbered(text string) (Grammar, error) {
+func (s *System) parseNumbered(text string, others []string) (Grammar, error) {
 	n, digits := len(s.params), strings.TrimPrefix(text, "g")
 	switch decimal, isID := strings.CutPrefix(text, "id:"); {
 	case isID && s.chained != 0:
@@ -99,7 +100,7 @@ func (s *System) parseNumbered(text string) (Grammar, error) {
 		}
 		return GrammarFromID(id, n), nil
 	case digits == "" || strings.Trim(digits, "0123456789") != "":
-		known := append(slices.Sorted(maps.Keys(s.named)), "all", "distinct", "random:N")
+		known := append(slices.Sorted(maps.Keys(s.named)), others...)
 		if s.chained == 0 {
 			known = append(known, "id:N")
 		}

@@ -31,6 +31,8 @@ func TestTargets(t *testing.T) {
 		"id:8":                "from 0 to 7",
 		"g110":                "not a legal grammar; one of the nearest that is legal is g010",
 		"englsh":              `did you mean "english"?`,
+		"distnct":             `did you mean "distinct"?`,
+		"g0":                  "it has 1 digit,",
 		"a=1:b=1":             "no legal grammar has those values",
 		"a=2":                 "use 0 or 1",
 		"a=1:a=0":             "given twice",
@@ -46,6 +48,9 @@ func TestTargets(t *testing.T) {
 			err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %q, %v; want %s", list, got, err, want)
 		}
+	}
+	if _, err := s.Grammar("distnct"); err == nil || strings.Contains(err.Error(), "distinct") {
+		t.Errorf("for one grammar, got %v", err)
 	}
 	if got := must(s.Targets("random:6", 1)); len(got) != 6 {
 		t.Errorf("random:6 gave %v", got)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
@@ -119,8 +120,8 @@ func (c *colag) readGrammar(row *tabular.Row) (uint64, error) {
 		// A spreadsheet drops leading zeros, but never only some.
 		if isBinary(cell) && (len(cell) > n || len(cell) < n && isPadded(cell)) {
 			return 0, remedy.By("parameters", "a,b,…", row.Errorf(0,
-				"grammar %.70s has %d digits, and there are %d parameters; "+
-					"name one for each digit", cell, len(cell), n))
+				"grammar %.70s has %s, and there are %d parameters; "+
+					"name one for each digit", cell, prose.Counted(len(cell), "digit"), n))
 		}
 		id, err := strconv.ParseUint(cell, 2, 64)
 		if err != nil {

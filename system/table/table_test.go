@@ -108,7 +108,7 @@ func TestErrors(t *testing.T) {
 		{"a,output,frequency\n0,x,often\n", "", "line 2, column 3"},
 		{clean, "p q", `the parameter "p" is not a column`},
 		{trainingData, "a", "line 2: the grammar has 2 digits, and the parameters named are 1"},
-		{trainingData + "****\n1\n----\n", "", "line 14: the grammar has 1 digits, and the first had 2"},
+		{trainingData + "****\n1\n----\n", "", "line 14: the grammar has 1 digit, and the first had 2"},
 		{trainingData + "****\n12\n", "", "line 14: expected a grammar's digits"},
 		{trainingData + "****\n10\nx\ty\n", "", "line 15: a line of - must follow"},
 		{trainingData + "x y\n", "", "line 13: expected an input, a tab and an output"},

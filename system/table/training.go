@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/paramlearn/paramlearn/internal/prose"
 	"github.com/paramlearn/paramlearn/internal/remedy"
 	"github.com/paramlearn/paramlearn/internal/tabular"
 	"github.com/paramlearn/paramlearn/system"
@@ -68,8 +69,8 @@ func (t training) readGrammar(row *tabular.Row) error {
 	if t.Parameters == nil {
 		if len(t.names) > 0 && len(t.names) != len(label) {
 			return remedy.By("parameters", "", row.Errorf(-1,
-				"the grammar has %d digits, and the parameters named are %d; give one name for each digit",
-				len(label), len(t.names)))
+				"the grammar has %s, and the parameters named are %d; give one name for each digit",
+				prose.Counted(len(label), "digit"), len(t.names)))
 		}
 		t.Parameters = t.names
 		for i := len(t.names); i < len(label); i++ {
@@ -80,8 +81,8 @@ func (t training) readGrammar(row *tabular.Row) error {
 		}
 	}
 	if len(label) != len(t.Parameters) {
-		return row.Errorf(-1, "the grammar has %d digits, and the first had %d; "+
-			"restore any zeros that a spreadsheet dropped", len(label), len(t.Parameters))
+		return row.Errorf(-1, "the grammar has %s, and the first had %d; "+
+			"restore any zeros that a spreadsheet dropped", prose.Counted(len(label), "digit"), len(t.Parameters))
 	}
 	t.setGrammar([]byte(label))
 	return nil
