@@ -42,7 +42,6 @@ type drawer struct {
 	product *system.Product // scratch
 	stream  stream
 	random  *rand.Rand // over stream
-	tied    []system.Grammar
 }
 
 // A value is one of a parameter's, as it stands in the belief at hand. Its shortfall is how many times more probable
@@ -131,17 +130,8 @@ func (d *drawer) likeliest(belief system.Belief, random *rand.Rand) system.Gramm
 	if !ok {
 		return belief.Best()
 	}
-	most := 0.0
-	for _, h := range mixture {
-		most = max(most, h.Probability)
-	}
-	d.tied = d.tied[:0]
-	for _, h := range mixture {
-		if h.Probability >= (1-system.Tie)*most {
-			d.tied = append(d.tied, h.Grammar)
-		}
-	}
-	return d.tied[random.IntN(len(d.tied))]
+	tied := mixture.Likeliest()
+	return tied[random.IntN(len(tied))].Grammar
 }
 
 func (d *drawer) likeliestOf(b *system.Product, random *rand.Rand) system.Grammar {

@@ -1,6 +1,10 @@
 package system
 
-import "github.com/paramlearn/paramlearn/internal/list"
+import (
+	"slices"
+
+	"github.com/paramlearn/paramlearn/internal/list"
+)
 
 // A Belief is a probability distribution over a system's legal grammars.
 type Belief interface {
@@ -28,7 +32,7 @@ func (h Held) Prior(prior []float64) {
 // Best implements [Belief].
 func (h Held) Best() Grammar { return Grammar(h) }
 
-// A Mixture is a [Belief] in a list of grammars.
+// A Mixture is a [Belief] in a list of grammars. One that is listed again has the sum of its probabilities.
 type Mixture []Hypothesis
 
 // A Hypothesis is a legal grammar and its probability.
@@ -52,15 +56,23 @@ func (m Mixture) Prior(prior []float64) {
 
 // Best implements [Belief]. It does not know the system, and so of a parameter's several values it takes the last
 // in a tie; a [Chooser] takes the first.
-func (m Mixture) Best() Grammar { return m.best(Grammar.Compare) }
+func (m Mixture) Best() Grammar { return m.Likeliest().lowest(Grammar.Compare) }
 
-func (m Mixture) best(compare func(g, other Grammar) int) Grammar {
-	best := m[0]
-	for _, h := range m[1:] {
-		if h.Probability > best.Probability ||
-			h.Probability == best.Probability && compare(h.Grammar, best.Grammar) < 0 {
-			best = h
+// Likeliest lists the grammars that [Tie] for the most probable, each once and in the mixture's order.
+func (m Mixture) Likeliest() Mixture {
+	merged, places, most := make(Mixture, 0, len(m)), make(map[Grammar]int, len(m)), 0.0
+	for _, h := range m {
+		i, seen := places[h.Grammar]
+		if !seen {
+			i = len(merged)
+			places[h.Grammar], merged = i, append(merged, Hypothesis{Grammar: h.Grammar})
 		}
+		merged[i].Probability += h.Probability
+		most = max(most, merged[i].Probability)
 	}
-	return best.Grammar
+	return slices.DeleteFunc(merged, func(h Hypothesis) bool { return h.Probability < (1-Tie)*most })
+}
+
+func (m Mixture) lowest(compare func(g, other Grammar) int) Grammar {
+	return slices.MinFunc(m, func(h, other Hypothesis) int { return compare(h.Grammar, other.Grammar) }).Grammar
 }

@@ -53,19 +53,12 @@ func (c *Chooser) Choose(belief Belief) (Choice, error) {
 }
 
 func (c *Chooser) ofMixture(m Mixture) Choice {
-	choice := Choice{Grammar: m.best(c.system.Compare)}
-	for _, h := range m {
-		if h.Grammar == choice.Grammar {
-			choice.Probability += h.Probability
-		}
-	}
-	for _, h := range m {
-		if h.Grammar != choice.Grammar && h.Probability >= (1-Tie)*choice.Probability {
-			choice.Tied = true
-			if c.system.Relate(h.Grammar, choice.Grammar) != Equivalent {
-				choice.Undecided = true
-				break
-			}
+	tied := m.Likeliest()
+	choice := Choice{Grammar: tied.lowest(c.system.Compare), Tied: len(tied) > 1}
+	for _, h := range tied {
+		choice.Probability = max(choice.Probability, h.Probability)
+		if !choice.Undecided && h.Grammar != choice.Grammar {
+			choice.Undecided = c.system.Relate(h.Grammar, choice.Grammar) != Equivalent
 		}
 	}
 	return choice

@@ -107,3 +107,22 @@ func TestLikelihoodsWithFrequenciesEqualEnumeration(t *testing.T) {
 		t.Error("no datum was impossible")
 	}
 }
+
+func TestAMixturesChoiceIgnoresRoundingAndRepeats(t *testing.T) {
+	c := systemtest.Compile(t, &system.Definition{
+		Parameters: []string{"a"}, Inputs: []string{""},
+		Mappings: []system.Mapping{{Output: "x", Grammars: []system.Partial{{}}}},
+	})
+	hypothesis := func(g system.Grammar, p float64) system.Hypothesis {
+		return system.Hypothesis{Grammar: g, Probability: p}
+	}
+	for want, mixture := range map[system.Choice]system.Mixture{
+		{Grammar: 0, Probability: .5 + 1e-12, Tied: true}: {hypothesis(1, .5+1e-12), hypothesis(0, .5-1e-12)},
+		{Grammar: 0, Probability: .5, Tied: true}:         {hypothesis(0, .25), hypothesis(1, .5), hypothesis(0, .25)},
+		{Grammar: 1, Probability: .6}:                     {hypothesis(1, .3), hypothesis(0, .4), hypothesis(1, .3)},
+	} {
+		if got := must(c.NewChooser().Choose(mixture)); got != want || mixture.Best() != want.Grammar {
+			t.Errorf("%v chooses %+v, and its best is %d; want %+v", mixture, got, mixture.Best(), want)
+		}
+	}
+}
