@@ -162,7 +162,8 @@ func (d *declarations) outputs(outputs []string, result starlark.Value) ([]strin
 func (d *declarations) weigh(w *sandbox.Worker, mappings []system.Mapping) error {
 	for i := range mappings {
 		m := &mappings[i]
-		result, err := w.Call(d.frequency, d.inputs[m.Input], starlark.String(m.Output))
+		output := strings.Clone(m.Output) // or else it may still be known as a parameter's word
+		result, err := w.Call(d.frequency, d.inputs[m.Input], starlark.String(output))
 		if err == nil {
 			var isNumber bool
 			m.Frequency, isNumber = starlark.AsFloat(result)

@@ -105,3 +105,14 @@ def generate(g, i): return g["p%d" % i] + g["p%d" % (i * 7 % 16)]`, Options{})
 		t.Errorf("%s has %g equivalents among %g (%v)", sys.Label(g), equivalents.Count(), sys.Legal().Count(), err)
 	}
 }
+
+func TestAnOutputThatWasAWordIsPlainTextToFrequency(t *testing.T) {
+	sys, err := compile(t, worded+` return "none" if g.v2 else g.wh
+def frequency(i, output): return 3 if output == "none" else 1`, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if d, _ := sys.Find(0, "none"); sys.Frequency(d) != 3 {
+		t.Errorf("the frequency is %g, want 3", sys.Frequency(d))
+	}
+}
