@@ -175,7 +175,7 @@ func (d *declarations) readNames() error {
 				return d.ErrorAbout("names", "%s sets %s, which is not a parameter; %s",
 					name, sandbox.Brief(key), spell.Hint(parameter, d.Parameters))
 			}
-			number, err := d.key[*position].Parse(spelt(value))
+			number, err := d.key[*position].Parse(spelt(value, d.key[*position].Words))
 			if err != nil {
 				return d.ErrorAbout("names", "%s sets %s to %s: %v", name, parameter, sandbox.Brief(value), err)
 			}
@@ -186,13 +186,15 @@ func (d *declarations) readNames() error {
 	return nil
 }
 
-// spelt returns a value as a word or a number.
-func spelt(value starlark.Value) string {
+// spelt returns a value as a word or a number. False and True stand only for words such as no and yes, in that order.
+func spelt(value starlark.Value, words []string) string {
 	switch value := value.(type) {
 	case starlark.String:
 		return string(value)
 	case starlark.Bool:
-		return map[starlark.Bool]string{false: "0", true: "1"}[value]
+		if slices.Equal(words, system.FlagWords(words[0])) {
+			return map[starlark.Bool]string{false: "0", true: "1"}[value]
+		}
 	}
 	return value.String()
 }

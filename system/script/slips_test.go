@@ -73,3 +73,20 @@ func TestWhatResemblesASlipIsRead(t *testing.T) {
 		}
 	}
 }
+
+func TestANameTakesTrueOnlyWhereThatMeansYes(t *testing.T) {
+	const script = `parameters = [parameter("v2", %s)]
+inputs = ["x"]
+names = {"german": {"v2": True}}
+def generate(g, i): return str(g.v2)`
+	for _, values := range []string{"None", `["no", "yes"]`} {
+		sys, err := compile(t, fmt.Sprintf(script, values), Options{})
+		if err != nil || sys.Names()["german"] != 1 {
+			t.Errorf("with %s, True is not the value 1 (%v)", values, err)
+		}
+	}
+	for _, values := range []string{`["yes", "no"]`, `["final", "initial"]`} {
+		_, err := Read(t.Context(), "t.star", fmt.Appendf(nil, script, values), Options{})
+		checkError(t, values, err, `v2 has no value "True"`)
+	}
+}
