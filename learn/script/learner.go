@@ -126,6 +126,7 @@ func (l *Learner) call(function starlark.Callable, args ...starlark.Value) error
 		}
 	}
 	if l.script.cues != nil {
+		l.child.hear(nil) // what start drew is for no datum
 		return nil
 	}
 	l.child.key.Clamp(p.slots)

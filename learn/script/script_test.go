@@ -171,3 +171,13 @@ func TestPrintsAreLimited(t *testing.T) {
 		t.Errorf("got %q, want %q", lines, want)
 	}
 }
+
+func TestADrawInStartIsNotShownAsOneForADatum(t *testing.T) {
+	l, _ := printed(t, compile(t, twoWords), `
+def start(c):
+    c.move("a", c.draw().a, 1)
+cues = [lambda d, g: None]`, "", "c")
+	if g, drawn := l.(learn.Sampling).Drawn(); drawn {
+		t.Errorf("it says that it drew %d", g)
+	}
+}
