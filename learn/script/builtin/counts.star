@@ -2,7 +2,8 @@
 #
 # "When unbiased probabilistic learning is not enough", Language Acquisition 18,
 # 87-120. A value's probability is its share of its parameter's counts. A datum
-# adds one count to each parameter that it bears on, divided by the posterior.
+# adds one count to each parameter whose posterior differs from its prior,
+# divided among the values by that posterior.
 
 settings = {
     "prior": 1.0,  # the count that each value starts with
