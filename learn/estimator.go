@@ -45,19 +45,20 @@ func newEstimator(sys *system.System, a EDL) *estimator {
 func (e *estimator) credit(s *sampler, d system.Datum) []system.Credit {
 	s.belief.Prior(e.prior[:len(s.belief.P)])
 	e.credits = e.credits[:0]
-	var memory [system.MaxValues]float64
+	var with [system.MaxValues]float64
 	for parameter, span := range s.spans {
-		with, total := append(memory[:0], span.of(s.belief.P)...), 0.0
-		if len(with) == 1 { // the value 0 has no slot
-			with = append(with[:0], 1-with[0], with[0])
+		p, total := span.of(s.belief.P), 0.0
+		if len(p) == 1 { // the value 0 has no slot
+			p = []float64{1 - p[0], p[0]}
 		}
 		e.roll(s)
-		for v, value := range e.values[parameter] {
-			with[v] = float64(with[v] * e.sumFits(s, d, value))
+		e.sumFits(s, d, e.values[parameter], with[:])
+		for v := range p {
+			with[v] = float64(p[v] * with[v])
 			total += with[v]
 		}
 		for slot := span.first; slot < span.end && total > 0; slot++ {
-			posterior := with[len(with)-(span.end-slot)] / total
+			posterior := with[len(p)-(span.end-slot)] / total
 			e.credits = append(e.credits, system.Credit{Parameter: slot, Amount: posterior - e.prior[slot]})
 		}
 	}
@@ -74,19 +75,28 @@ func (e *estimator) roll(s *sampler) {
 	}
 }
 
-// sumFits adds up a datum's likelihood over the rolls, with a parameter set to a value.
-func (e *estimator) sumFits(s *sampler, d system.Datum, value system.Partial) (sum float64) {
+// sumFits adds up a datum's likelihood over the rolls, with a parameter set to each of its values.
+func (e *estimator) sumFits(s *sampler, d system.Datum, values []system.Partial, sums []float64) {
 	class := 1 + int(s.tables.ClassOf[d])
 	salt := uint64(class) << (len(s.belief.P) % 48)
-	for _, roll := range e.rolls {
-		g := system.Grammar(roll)&^value.Decided | value.Values
+	recall := func(g system.Grammar) float64 {
 		f := &e.memo[(uint64(g)+salt)*0x9e3779b97f4a7c15>>(64-memoBits)]
 		if f.grammar != g || f.class != class {
 			*f = fit{g, class, e.fit(s, g, d)}
 		}
-		sum += f.likelihood
+		return f.likelihood
 	}
-	return sum
+	for v := 0; v < len(values); v += 2 { // in pairs, so that one sum need not wait for the other
+		w := min(v+1, len(values)-1)
+		first, ofFirst, ofSecond := values[v], 0.0, 0.0
+		change := first.Values ^ values[w].Values
+		for _, roll := range e.rolls {
+			g := system.Grammar(roll)&^first.Decided | first.Values
+			ofFirst += recall(g)
+			ofSecond += recall(g ^ change)
+		}
+		sums[v], sums[w] = ofFirst, ofSecond
+	}
 }
 
 func (e *estimator) fit(s *sampler, g system.Grammar, d system.Datum) float64 {
